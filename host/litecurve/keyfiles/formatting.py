@@ -1,0 +1,37 @@
+"""Writing a public key in the form that the user asks for."""
+
+from litecurve import registry
+from litecurve.curve import Curve, Family
+from litecurve.encoding import decode_public, encode_public
+from litecurve.errors import UnsupportedError
+from litecurve.keyfiles import der, jwk, pem, textform
+
+FORMS = ("pem", "der", "raw", "hex", "jwk")
+
+
+def format_public(curve: Curve, public: bytes, form: str, compressed: bool = False) -> bytes:
+    """The content of a public key file. The text forms end with a newline."""
+    curve = registry.identify(curve)
+    possible = _possible_forms(curve, compressed)
+    if form not in possible:
+        key = "a compressed key" if compressed and curve.family.genus == 1 else "a key"
+        raise UnsupportedError(f"{key} on {curve.name} has no {form} form; use one of {', '.join(possible)}")
+    encoded = encode_public(curve, decode_public(curve, public), compressed)
+    if form == "raw":
+        return encoded
+    if form == "hex":
+        return encoded.hex().encode() + b"\n"
+    if form == "jwk":
+        return jwk.write_jwk(curve, encoded)
+    if curve not in registry.OIDS:
+        return pem.write_block(textform.to_block(curve, encoded))
+    info = der.write_public(curve, encoded)
+    return info if form == "der" else pem.write_block(pem.Block("PUBLIC KEY", {}, info))
+
+
+def _possible_forms(curve: Curve, compressed: bool) -> list[str]:
+    lacking = {
+        "der": curve not in registry.OIDS,
+        "jwk": curve not in registry.JWK_NAMES or (compressed and curve.family is not Family.MONTGOMERY),
+    }
+    return [form for form in FORMS if not lacking.get(form)]
