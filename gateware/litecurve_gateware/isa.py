@@ -1,0 +1,155 @@
+"""The instruction table, from which the decoder, the assembler, the listing and the docs are made.
+
+An instruction is 36 bits, the width of one ECP5 block RAM:
+
+    35    30 29    24 23    18 17    12 11     6 5      0
+    |   s3   |   s2   |   s1   |   s0   |  dest  |   op   |
+    |    immediate    |  mask  |
+"""
+
+import enum
+from dataclasses import dataclass
+
+INSTRUCTION_BITS = 36
+FIELD_BITS = 6
+IMMEDIATE_BITS = 12
+MAX_SOURCES = 4
+
+REGISTERS = 1 << FIELD_BITS  # the bottom of the operand RAM, which instructions name directly
+RAM_WORDS = 256
+ENTRY_POINTS = 32  # the bottom of the ROM: one jump for each program number
+STACK_DEPTH = 6  # open loops and calls together
+DIGIT_BITS = 5
+
+
+class Immediate(enum.Enum):
+    """What an instruction's immediate stands for."""
+
+    NONE = enum.auto()
+    NUMBER = enum.auto()
+    TARGET = enum.auto()
+    ADDRESS = enum.auto()
+    PARAMETER = enum.auto()
+    FLAGS = enum.auto()
+
+
+class Op(enum.Enum):
+    """Members are (code, registers read, whether one is written, immediate, meaning).
+
+    Below, `d` is the destination and `a`, `b`, `c`, `e` are the sources. `digit` holds the scalar bits fetched
+    last, and `count` is the number of rounds that the innermost loop has left after this one.
+    """
+
+    REFUSE = 0, 0, False, Immediate.NONE, "Stop, and report an unknown program."
+    HALT = 1, 0, False, Immediate.NONE, "Stop when every unit is idle."
+    JUMP = 2, 0, False, Immediate.TARGET, "Go to the target."
+    CALL = 3, 0, False, Immediate.TARGET, "Call the target."
+    RETURN = 4, 0, False, Immediate.NONE, "Return from a call."
+    LOOP = 5, 0, False, Immediate.NUMBER, "Open a loop of so many rounds, at least one."
+    LOOPP = 6, 0, False, Immediate.PARAMETER, "Open a loop whose number of rounds is a parameter."
+    REPEAT = 7, 0, False, Immediate.TARGET, "Go to the target, or close the loop after its last round."
+    SEEK = 8, 0, False, Immediate.PARAMETER, "Point the scalar cursor at the bit that a parameter names."
+    FETCH = 9, 0, False, Immediate.NUMBER, "Shift so many scalar bits into `digit`, moving the cursor down."
+    WIPE = 10, 0, False, Immediate.NONE, "Clear the operand RAM, the scalar RAM and `digit`."
+
+    MOVE = 16, 1, True, Immediate.NONE, "`d = a`"
+    LOAD = 17, 0, True, Immediate.ADDRESS, "`d = RAM[address ^ (digit & mask)]`"
+    STORE = 18, 1, False, Immediate.ADDRESS, "`RAM[address ^ (count & mask)] = a`"
+    PICK = 19, 2, True, Immediate.NUMBER, "`d = b` if `digit & number` has odd parity, else `a`"
+    IFZERO = 20, 3, True, Immediate.NONE, "`d = b` if `a` is zero, else `c`"
+    FLAGZ = 21, 1, False, Immediate.FLAGS, "Raise the sticky flags if `a` is zero."
+    FLAGNZ = 22, 1, False, Immediate.FLAGS, "Raise the sticky flags unless `a` is zero."
+
+    PMOD = 24, 1, False, Immediate.NONE, "Set the modulus of PADD and PSUB."
+    PADD = 25, 2, True, Immediate.NONE, "`d = a + b`, reduced"
+    PSUB = 26, 2, True, Immediate.NONE, "`d = a - b`, reduced"
+    PCONST = 27, 1, False, Immediate.NUMBER, "Set one of the constants of PMUL."
+    PMUL = 28, 2, True, Immediate.NONE, "`d = a * b / R` modulo p"
+
+    BMOD = 32, 1, False, Immediate.NONE, "Set the reduction polynomial."
+    BADD = 33, 2, True, Immediate.NONE, "`d = a + b` in GF(2^m)"
+    BMUL = 34, 2, True, Immediate.NONE, "`d = a * b` in GF(2^m)"
+    BMAC = 35, 3, True, Immediate.NONE, "`d = a * b + c` in GF(2^m)"
+    BMAC2 = 36, 4, True, Immediate.NONE, "`d = a * b + c + e` in GF(2^m)"
+    BINV = 37, 1, True, Immediate.NONE, "`d = 1 / a` in GF(2^m), and 0 for 0"
+
+    def __init__(self, code: int, sources: int, writes: bool, immediate: Immediate, meaning: str) -> None:
+        self.code = code
+        self.sources = sources
+        self.writes = writes
+        self.immediate = immediate
+        self.meaning = meaning
+
+    @property
+    def is_control(self) -> bool:
+        """Whether the sequencer executes it, rather than a unit."""
+        return self.code < Op.MOVE.code
+
+    @property
+    def issue_cycles(self) -> int:
+        """The operand RAM has one read port, so operands leave it one a cycle."""
+        return max(1, self.sources)
+
+
+class Parameter(enum.IntEnum):
+    """Public lengths, which the driver sets before it starts a program. Time depends on these alone."""
+
+    FIELD_BITS = 0
+    SCALAR_TOP = 1
+    SCALAR_ROUNDS = 2
+    EXPONENT_TOP = 3
+    EXPONENT_ROUNDS = 4
+    FIELD_ROUNDS = 5
+
+
+class Flag(enum.IntFlag):
+    """Sticky results. The driver reads them; the sequencer cannot."""
+
+    SPECIAL = 1  # a fast formula met a case that it does not cover
+    REJECTED = 2  # the element failed the program's test
+    IDENTITY = 4
+    WEIGHT_BELOW_TWO = 8
+
+
+@dataclass(frozen=True)
+class Instruction:
+    op: Op
+    dest: int = 0
+    sources: tuple[int, ...] = ()
+    immediate: int = 0
+    mask: int = 0
+
+    def encode(self) -> int:
+        if len(self.sources) != self.op.sources:
+            raise ValueError(f"{self.op.name} reads {self.op.sources} registers, not {len(self.sources)}")
+        fields = (self.op.code, self.dest, *self.sources)
+        if max(*fields, self.mask) >> FIELD_BITS or self.immediate >> IMMEDIATE_BITS:
+            raise ValueError(f"a field of `{self}` does not fit the instruction word")
+        word = sum(field << FIELD_BITS * position for position, field in enumerate(fields))
+        return word | self.mask << 3 * FIELD_BITS | self.immediate << 4 * FIELD_BITS
+
+    @classmethod
+    def decode(cls, word: int) -> "Instruction":
+        code, dest, *rest = (
+            word >> shift & REGISTERS - 1 for shift in range(0, INSTRUCTION_BITS, FIELD_BITS)
+        )
+        op = next(op for op in Op if op.code == code)
+        immediate = 0 if op.immediate is Immediate.NONE else word >> 4 * FIELD_BITS
+        mask = rest[1] if op.immediate is Immediate.ADDRESS else 0
+        return cls(op, dest, tuple(rest[: op.sources]), immediate, mask)
+
+    def __str__(self) -> str:
+        operands = [f"r{register}" for register in (self.dest,) * self.op.writes + self.sources]
+        match self.op.immediate:
+            case Immediate.NUMBER:
+                operands.append(str(self.immediate))
+            case Immediate.TARGET:
+                operands.append(f"@{self.immediate}")
+            case Immediate.ADDRESS:
+                index = "digit" if self.op is Op.LOAD else "count"
+                operands.append(f"[{self.immediate}{f' ^ {index} & {self.mask}' if self.mask else ''}]")
+            case Immediate.PARAMETER:
+                operands.append(Parameter(self.immediate).name)
+            case Immediate.FLAGS:
+                operands.append(str(Flag(self.immediate).name))
+        return f"{self.op.name:<7}{', '.join(operands)}".rstrip()

@@ -1,0 +1,130 @@
+"""What the sequencer, the compiler and the ISA model may assume about a unit.
+
+A `UnitSpec` describes a unit without building it. A `Unit` is its logic:
+
+    cycle        0      1      2     ...    L-1     L
+    ready[op]    1
+    issue        1                                  (an instruction that reads the result)
+    operand             a      b
+    done                                     1      and stays high, with the result, until `taken`
+
+`ready` must come from registers, and no timing may depend on an operand or on `choice`.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import ClassVar
+
+from migen import If, Module, Signal
+
+from ..isa import IMMEDIATE_BITS, RAM_WORDS, Flag, Op
+from ..logic import Expression, any_of
+
+
+@dataclass(frozen=True)
+class Timing:
+    """Cycles from an issue until its result can be read, and until the unit takes the next instruction."""
+
+    latency: int
+    interval: int
+
+
+@dataclass(frozen=True)
+class Stream:
+    """How a pipelined unit delivers: results come `spacing` or more cycles apart, and can wait `patience`."""
+
+    spacing: int
+    patience: int
+
+
+@dataclass
+class Context:
+    """What a modelled unit sees beside its operands."""
+
+    field_bits: int = 0
+    immediate: int = 0
+    choice: bool = False
+    flags: int = 0
+    settings: dict[tuple[Op, int], int] = field(default_factory=dict)
+
+
+class UnitSpec(ABC):
+    ops: ClassVar[tuple[Op, ...]]
+    stream: ClassVar[Stream | None] = None  # None: it takes no work while it holds a result
+
+    @property
+    @abstractmethod
+    def width(self) -> int:
+        """Bits of an operand."""
+
+    @abstractmethod
+    def timing(self, op: Op, field_bits: int) -> Timing: ...
+
+    @abstractmethod
+    def compute(self, op: Op, operands: Sequence[int], context: Context) -> int | None:
+        """The result, bit for bit, for the ISA model."""
+
+    @abstractmethod
+    def build(self) -> "Unit": ...
+
+
+class Unit(Module):
+    """The ports of every unit, and the bookkeeping that follows an issue."""
+
+    def __init__(self, spec: UnitSpec) -> None:
+        self.spec = spec
+
+        # Valid in the cycle of `issue`.
+        self.issue = Signal(name="issue")
+        self.selected = {op: Signal(name=f"selected_{op.name.lower()}") for op in spec.ops}
+        self.issue_address = Signal(max=RAM_WORDS, name="issue_address")
+        self.issue_immediate = Signal(IMMEDIATE_BITS, name="issue_immediate")
+        self.issue_choice = Signal(name="issue_choice")
+
+        self.operand = Signal(spec.width, name="operand")
+        self.field_bits = Signal(IMMEDIATE_BITS, name="field_bits")
+        self.taken = Signal(name="taken")
+
+        self.ready = {op: Signal(name=f"ready_{op.name.lower()}") for op in spec.ops}
+        self.idle = Signal(name="idle")
+        self.done = Signal(name="done")
+        self.result = Signal(spec.width, name="result", reset_less=True)
+        self.result_address = Signal(max=RAM_WORDS, name="result_address")
+        self.raised = Signal(len(Flag), name="raised")
+
+        # Held from the cycle after `issue` until the next one.
+        self.address = Signal(max=RAM_WORDS, name="address")
+        self.immediate = Signal(IMMEDIATE_BITS, name="immediate")
+        self.choice = Signal(name="choice")
+        self._running = {op: Signal(name=f"running_{op.name.lower()}") for op in spec.ops}
+        self.sync += If(
+            self.issue,
+            self.address.eq(self.issue_address),
+            self.immediate.eq(self.issue_immediate),
+            self.choice.eq(self.issue_choice),
+            *(self._running[op].eq(self.selected[op]) for op in spec.ops),
+        )
+
+        # Entry i is high while operand i is on the bus.
+        self.arrives = [Signal(name=f"arrives{i}") for i in range(max(op.issue_cycles for op in spec.ops))]
+        self.sync += self.arrives[0].eq(self.issue)
+        for i in range(1, len(self.arrives)):
+            reads_more = self.running(*(op for op in spec.ops if op.sources > i))
+            self.sync += self.arrives[i].eq(self.arrives[i - 1] & reads_more)
+
+    def running(self, *ops: Op) -> Expression:
+        """Whether the instruction issued last is one of these."""
+        return any_of(self._running[op] for op in ops)
+
+    def deliver(self, finishing: Expression, address: Expression) -> None:
+        """Raises `done` in the cycle after `finishing`, until the result is taken."""
+        self.sync += If(finishing, self.done.eq(1), self.result_address.eq(address)).Elif(
+            self.taken, self.done.eq(0)
+        )
+
+    def one_at_a_time(self, finished: Expression) -> None:
+        """Makes the unit ready only between `finished` and the next issue."""
+        busy = Signal(name="busy")
+        self.sync += If(self.issue, busy.eq(1)).Elif(finished, busy.eq(0))
+        self.comb += [self.idle.eq(~busy), *(ready.eq(~busy) for ready in self.ready.values())]

@@ -1,0 +1,262 @@
+"""The unified GF(2^m) multiplier/inverter of Fan, Batina and Verbauwhede, for any polynomial.
+
+As in the paper, `w1` rows of the form S = x(S + s_m R) serve both Yan's inversion and the reduction of a
+product, `w2 - w1` more rows only reduce, and both operations share the registers R, S, H and J. Two things
+differ, because m and the polynomial are run-time data:
+
+- Values are aligned at the top of the word, so that s_m is a fixed wire.
+- A product takes its most significant digit first and reduces one cycle behind. The rows that only reduce
+  then form a tree rather than a chain, with their quotient bits found from the polynomial's reciprocal.
+
+With n = ceil(m / w2) and k = ceil(2m / w1):
+
+    cycle       1        2        3 .. n+2         n+3       n+4
+    product     H = b    J = a    a digit each     reduce    write      the next product may issue in cycle n
+    inverse     J = a    S = J    3 .. k+2: steps  k+3: H    write
+
+Add has a register of its own, so that it runs beside a product.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from migen import C, Cat, If, Mux, Signal
+
+from ..isa import MAX_SOURCES, RAM_WORDS, Op
+from ..logic import DigitCounter, Expression, any_of, delayed, gate, register, shifted, wire, xor_of
+from .contract import Context, Stream, Timing, Unit, UnitSpec
+
+_PRODUCTS = (Op.BMUL, Op.BMAC, Op.BMAC2)
+_LEAST_DIGITS = 2  # the second addend arrives in cycle 4
+
+
+@dataclass(frozen=True)
+class BinaryAdder(UnitSpec):
+    bits: int
+
+    ops = (Op.BADD,)
+
+    @property
+    def width(self) -> int:
+        return self.bits
+
+    def timing(self, op: Op, field_bits: int) -> Timing:
+        return Timing(latency=4, interval=4)
+
+    def compute(self, op: Op, operands: Sequence[int], context: Context) -> int:
+        return operands[0] ^ operands[1]
+
+    def build(self) -> Unit:
+        unit = Unit(self)
+        first, second = unit.arrives
+        unit.sync += If(first | second, unit.result.eq(unit.operand ^ gate(second, unit.result)))
+        unit.deliver(second, unit.address)
+        unit.one_at_a_time(unit.taken)
+        return unit
+
+
+@dataclass(frozen=True)
+class MultiplierInverter(UnitSpec):
+    """For m up to `bits`. A cycle takes `w1` steps of an inversion, or `w2` bits of a product."""
+
+    bits: int
+    w1: int
+    w2: int
+
+    ops = (Op.BMOD, *_PRODUCTS, Op.BINV)
+    stream = Stream(spacing=MAX_SOURCES, patience=MAX_SOURCES - 1)
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.w1 <= self.w2 <= self.bits:
+            raise ValueError(f"1 <= w1 <= w2 <= {self.bits} must hold, but w1 = {self.w1} and w2 = {self.w2}")
+
+    @property
+    def width(self) -> int:
+        return self.bits
+
+    def timing(self, op: Op, field_bits: int) -> Timing:
+        if op in _PRODUCTS:
+            n = max(_LEAST_DIGITS, -(-field_bits // self.w2))
+            return Timing(latency=n + 5, interval=max(n, MAX_SOURCES))
+        k = -(-2 * field_bits // self.w1)
+        return Timing(latency=k + 5, interval=k + 2)
+
+    def compute(self, op: Op, operands: Sequence[int], context: Context) -> int | None:
+        if op is Op.BMOD:
+            context.settings[op, 0] = operands[0]
+            return None
+        m = context.field_bits
+        alignment = self.bits - m
+        polynomial = context.settings[Op.BMOD, 0] >> alignment | 1 << m
+        a, *others = (operand >> alignment for operand in operands)
+        if op is Op.BINV:
+            return _invert(a, polynomial) << alignment
+        result = 0
+        for i in reversed(range(m)):
+            result = result << 1 ^ polynomial * (result >> m - 1) ^ a * (others[0] >> i & 1)
+        for addend in others[1:]:
+            result ^= addend
+        return result << alignment
+
+    def build(self) -> Unit:
+        return _MultiplierInverterUnit(self)
+
+
+def _invert(a: int, polynomial: int) -> int:
+    b, inverse, other = polynomial, 1, 0
+    while a > 1:
+        gap = a.bit_length() - b.bit_length()
+        if gap < 0:
+            a, b, inverse, other, gap = b, a, other, inverse, -gap
+        a, inverse = a ^ b << gap, inverse ^ other << gap
+    return inverse * a
+
+
+class _MultiplierInverterUnit(Unit):
+    def __init__(self, spec: MultiplierInverter) -> None:
+        super().__init__(spec)
+        self.bits, self.w1, self.w2 = bits, w1, w2 = spec.bits, spec.w1, spec.w2
+        self._schedule()
+
+        # The leading 1 of the polynomial and of R is implied. S has room for a product's overflow.
+        polynomial, r = register(bits, "polynomial"), register(bits, "r")
+        s = register(bits + w2, "s")
+        h = register(bits + _LEAST_DIGITS * w2, "h")
+        j = register(bits + w1, "j")
+        self.sync += If(self.configures, polynomial.eq(self.operand))
+
+        next_r, next_s, next_h, next_j = self._unified_rows(r, s, h[: len(j)], j)
+        reduced = wire(self, bits, "reduced", next_s[w1:] ^ self._reducing_rows(polynomial, s))
+
+        # An inversion brings its operand from J to the top of S as a product with x^(w2 - 1).
+        digit = register(w2, "digit")
+        window = wire(self, w2, "window", h[bits - w2 :] >> self.product_length.spare)
+        self.sync += digit.eq(gate(self.taps, window) | shifted(self.loads_inverse, w2 - 1))
+        product = xor_of(shifted(gate(digit[i], j[:bits]), i) for i in range(w2))
+
+        # Steps past the 2m-th only shift H, and J starts as many places higher to make up for it.
+        first_j = shifted(Cat(*(self.inverse_length.spare == i for i in range(w1))), bits)
+        self.sync += [
+            If(self.inverts, r.eq(next_r), s.eq(next_s), h.eq(next_h), j.eq(next_j)).Else(
+                r.eq(polynomial),
+                If(
+                    self.multiplies | self.starts_inverse,
+                    s.eq(product ^ shifted(gate(self.reduces, reduced), w2)),
+                ),
+                If(self.starts_inverse, h.eq(0), j.eq(first_j)).Else(
+                    If(self.loads_digits, h.eq(self.operand)).Elif(self.taps, h.eq(shifted(h, w2))),
+                    If(self.loads_inverse | self.arrives[1], j.eq(self.operand)),
+                ),
+            )
+        ]
+
+        addend = register(bits, "addend")
+        finishing = self.ends_product | self.ends_inverse
+        self.sync += [
+            If(
+                self.starts_product | self.arrives[3],
+                addend.eq(gate(self.adds, self.operand) ^ gate(self.arrives[3], addend)),
+            ),
+            If(finishing, self.result.eq(Mux(self.ends_inverse, h[:bits], reduced ^ addend))),
+        ]
+        working = Signal(max=RAM_WORDS, name="working")
+        self.sync += If(self.starts_product | self.starts_inverse, working.eq(self.address))
+        self.deliver(finishing, working)
+
+    def _schedule(self) -> None:
+        """The control signals of the diagram above, each from a register because it has a word of loads."""
+        first = self.arrives[0]
+        self.configures = first & self.running(Op.BMOD)
+        self.loads_digits = first & self.running(*_PRODUCTS)
+        self.loads_inverse = first & self.running(Op.BINV)
+        self.submodules.product_length = DigitCounter(
+            self.configures, self.field_bits, self.w2, _LEAST_DIGITS, self.bits
+        )
+        self.submodules.inverse_length = DigitCounter(
+            self.configures, shifted(self.field_bits, 1), self.w1, 1, 2 * self.bits
+        )
+        n, k = self.product_length.digits, self.inverse_length.digits
+
+        self.taps, self.multiplies, self.reduces, self.adds, self.inverts = (
+            Signal(name=name) for name in ("taps", "multiplies", "reduces", "adds", "inverts")
+        )
+        self.starts_product = delayed(self, self.arrives[1], 1, "starts_product")[1]
+        self.starts_inverse = delayed(self, self.loads_inverse, 1, "starts_inverse")[1]
+        left = Signal(max(len(n), len(k), self.w2.bit_length()), name="left")
+        last = wire(self, 1, "last", left == 1)
+        self.ends_product = delayed(self, self.taps & last, 2, "ends_product")[2]
+        self.ends_inverse = delayed(self, self.inverts & last, 1, "ends_inverse")[1]
+        self.sync += [
+            If(self.loads_digits, left.eq(n), self.taps.eq(1))
+            .Elif(self.starts_inverse, left.eq(k), self.inverts.eq(1))
+            .Elif(self.configures, left.eq(self.w2))  # for the reciprocal to settle
+            .Elif(left != 0, left.eq(left - 1), If(last, self.taps.eq(0), self.inverts.eq(0))),
+            self.multiplies.eq(self.taps),
+            self.reduces.eq(self.taps & ~self.arrives[1]),
+            self.adds.eq(
+                self.running(Op.BMAC, Op.BMAC2) & self.arrives[1] | self.running(Op.BMAC2) & self.arrives[2]
+            ),
+        ]
+
+        # Bit i is clear if the unified row i only pads the last cycle of an inversion.
+        self.live_rows = Signal(self.w1, reset=(1 << self.w1) - 1, name="live_rows")
+        enters_last = (self.starts_inverse & (k == 1)) | (self.inverts & (left == 2))
+        padding = Cat(*(self.inverse_length.spare >= self.w1 - i for i in range(self.w1)))
+        self.sync += self.live_rows.eq(~gate(enters_last, padding))
+
+        # A product frees the unit in cycle max(n, 4), an inversion in cycle k + 2.
+        busy, was_busy = Signal(name="busy"), Signal(name="was_busy")
+        counting = self.product_length.busy | self.inverse_length.busy
+        frees = Mux(
+            self.running(*_PRODUCTS),
+            ~first & ~self.arrives[1] & (left <= 3),
+            ~first & ~self.starts_inverse & ~counting & (left <= 2),
+        )
+        self.sync += [If(self.issue, busy.eq(1)).Elif(frees, busy.eq(0)), was_busy.eq(busy)]
+        at_work = [busy, self.taps, self.multiplies, self.inverts, self.ends_product, self.ends_inverse]
+        self.comb += [
+            self.idle.eq(~any_of([*at_work, self.done])),
+            self.ready[Op.BMOD].eq(self.idle),
+            self.ready[Op.BINV].eq(~busy & ~was_busy),
+            *(self.ready[op].eq(~busy) for op in _PRODUCTS),
+        ]
+
+    def _unified_rows(self, r: Signal, s: Signal, h: Expression, j: Signal) -> tuple[Signal, ...]:
+        """`w1` steps of Yan's algorithm. While `sign` stays 0, R holds still and each step reduces S."""
+        # The paper's one-hot counter d is kept in binary, and only the values near zero are decoded.
+        distance = Signal((2 * self.bits + 2 * self.w1).bit_length(), name="distance")
+        held_sign = sign = Signal(name="sign")
+        near = [self.inverts & (distance == i) for i in range(self.w1)]
+        signs = []
+        for row in range(self.w1):
+            c1 = wire(self, 1, "c1", s[-1] & self.live_rows[row])
+            c2 = wire(self, 1, "c2", c1 & sign)
+            sign = wire(self, 1, "next_sign", Mux(sign, ~c1, near[0]))
+            near = [Mux(sign, near[i - 1] if i else 0, near[i + 1]) for i in range(len(near) - 1)]
+            signs.append(sign)
+            r, s, h, j = (
+                wire(self, len(r), "row_r", Mux(c2, s[self.w2 - 1 : -1], r)),
+                wire(self, len(s), "row_s", shifted(s[:-1] ^ shifted(gate(c1, r), self.w2 - 1), 1)),
+                wire(self, len(h), "row_h", Mux(c2, j[1:], h[1:])),
+                wire(self, len(j), "row_j", j ^ gate(c1, h)),
+            )
+        rises = wire(self, self.w1.bit_length(), "rises", sum(signs))
+        self.sync += If(self.starts_inverse, held_sign.eq(1), distance.eq(0)).Else(
+            held_sign.eq(sign & self.inverts),
+            If(self.inverts, distance.eq(distance - self.w1 + shifted(rises, 1))),
+        )
+        return r, s, h, j
+
+    def _reducing_rows(self, polynomial: Signal, s: Signal) -> Expression:
+        """The multiple of the polynomial that clears the overflow bits which the unified rows leave."""
+        reciprocal: list[Expression] = [C(1, 1)]
+        for i in range(1, self.w2):
+            bit = register(1, "reciprocal")
+            self.sync += bit.eq(xor_of(polynomial[-t] & reciprocal[i - t] for t in range(1, i + 1)))
+            reciprocal.append(bit)
+        rows = []
+        for i in range(self.w1, self.w2):
+            quotient = wire(self, 1, "quotient", xor_of(reciprocal[t] & s[t - i - 1] for t in range(i + 1)))
+            places = self.w2 - 1 - i
+            rows.append(shifted(gate(quotient, polynomial[: self.bits - places]), places))
+        return xor_of(rows)
