@@ -1,0 +1,1 @@
+"""Formulas, scalar methods, and the compiler that turns them into a ROM."""

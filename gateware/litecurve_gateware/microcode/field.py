@@ -1,0 +1,242 @@
+"""Field elements whose operators emit instructions, and the conditions that select among them."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import ClassVar, TypeVar
+
+from ..isa import Flag, Op, Parameter
+from ..registers import PORT_BASE, Port
+from ..units import montgomery
+from .graph import Node
+from .tracer import Table, Tracer, Value, leaves, rebuilt
+
+T = TypeVar("T")
+EXPONENT_WINDOW = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Condition(Value):
+    """True if its word is zero. It can only select, never branch."""
+
+    def choose(self, if_true: T, if_false: T) -> T:
+        pairs = zip(leaves(if_true), leaves(if_false), strict=True)
+        return rebuilt(if_true, (self._select(a.node, b.node) for a, b in pairs))
+
+    def __and__(self, other: "Condition") -> "Condition":
+        return self.choose(other, self)
+
+    def __or__(self, other: "Condition") -> "Condition":
+        return self.choose(self, other)
+
+    def __invert__(self) -> "Condition":
+        return self.holding(self._select(self.tracer.load(Port.UNIT), self.tracer.load(Port.ZERO)))
+
+    def __bool__(self) -> bool:
+        raise TypeError("data cannot steer the sequencer: use Condition.choose()")
+
+    def report(self, flag: Flag) -> None:
+        self.tracer.flag(flag, self.node, if_zero=True)
+
+    def require(self) -> None:
+        self.tracer.flag(Flag.REJECTED, self.node, if_zero=False)
+
+    def _select(self, a: Node, b: Node) -> Node:
+        return a if a is b else self.tracer.emit(Op.IFZERO, self.node, a, b)
+
+
+@dataclass(frozen=True, eq=False)
+class Element(Value):
+    """Mixes with small integers. Adding 0 and multiplying by 0 or 1 cost nothing."""
+
+    field: "Field"
+
+    def __add__(self, other: "Element | int") -> "Element":
+        other = self._lift(other)
+        if self._is(0) or other._is(0):
+            return other if self._is(0) else self
+        return self._apply(self.field.add, other)
+
+    def __sub__(self, other: "Element | int") -> "Element":
+        other = self._lift(other)
+        if other._is(0) or self.field.subtract is self.field.add:
+            return self + other
+        return self._apply(self.field.subtract, other)
+
+    def __neg__(self) -> "Element":
+        return self.field.zero - self
+
+    def __mul__(self, other: "Element | int") -> "Element":
+        if isinstance(other, int):
+            if self.field.subtract is self.field.add or other < 2:
+                return self if other % 2 else self.field.zero
+            half = self * (other // 2)
+            return half + half + self * (other % 2)
+        for a, b in ((self, other), (other, self)):
+            if a._is(0) or b._is(1):
+                return a
+        return self._apply(self.field.multiply, other)
+
+    __rmul__ = __mul__
+
+    def __pow__(self, exponent: int) -> "Element":
+        if exponent == 1:
+            return self
+        if exponent % 2:
+            return self ** (exponent - 1) * self
+        root = self ** (exponent // 2)
+        return root * root
+
+    def inverse(self) -> "Element":
+        """Maps 0 to 0."""
+        return self.field.inverse(self)
+
+    def is_zero(self) -> Condition:
+        return Condition(self.tracer, self.field.canonical(self).node)
+
+    def _apply(self, op: Op, other: "Element") -> "Element":
+        return self.holding(self.tracer.emit(op, self.node, other.node))
+
+    def _lift(self, other: "Element | int") -> "Element":
+        return self.field.one * other if isinstance(other, int) else other
+
+    def _is(self, constant: int) -> bool:
+        address = self.field.one_address if constant else PORT_BASE + Port.ZERO
+        return self.node.op is Op.LOAD and (self.node.immediate, self.node.mask) == (address, 0)
+
+
+class Field(ABC):
+    """How one kind of field maps onto the units, and how its elements cross the ports."""
+
+    name: ClassVar[str]
+    add: ClassVar[Op]
+    subtract: ClassVar[Op]
+    multiply: ClassVar[Op]
+
+    def __init__(self, tracer: Tracer, one_address: int) -> None:
+        self.tracer = tracer
+        self.one_address = one_address
+
+    @property
+    def zero(self) -> Element:
+        return self.word(Port.ZERO)
+
+    @property
+    def one(self) -> Element:
+        return self._at(self.one_address)
+
+    def word(self, port: Port, index: int = 0) -> Element:
+        """A port's word as it is, with no change of representation."""
+        return Element(self.tracer, self.tracer.load(port, index), self)
+
+    def inputs(self, port: Port, count: int) -> list[Element]:
+        return [self._enter(self.word(port, index)) for index in range(count)]
+
+    def output(self, *elements: Element) -> None:
+        for index, element in enumerate(elements):
+            self._store(PORT_BASE + Port.RESULT + index, self.canonical(self._leave(element)))
+
+    @abstractmethod
+    def set_up(self) -> None:
+        """Configures the units, for the programs that follow."""
+
+    @abstractmethod
+    def inverse(self, element: Element) -> Element: ...
+
+    def canonical(self, element: Element) -> Element:
+        """A word that is the same for all representatives of an element, and zero for zero."""
+        return element
+
+    def _enter(self, word: Element) -> Element:
+        return word
+
+    def _leave(self, element: Element) -> Element:
+        return element
+
+    def _at(self, address: int) -> Element:
+        return Element(self.tracer, self.tracer.emit(Op.LOAD, immediate=address), self)
+
+    def _store(self, address: int, element: Element) -> None:
+        self.tracer.emit(Op.STORE, element.node, immediate=address)
+
+
+class BinaryField(Field):
+    name = "binary"
+    add = subtract = Op.BADD
+    multiply = Op.BMUL
+
+    def __init__(self, tracer: Tracer) -> None:
+        super().__init__(tracer, PORT_BASE + Port.UNIT)
+
+    def set_up(self) -> None:
+        self.tracer.emit(Op.BMOD, self.tracer.load(Port.MODULUS))
+
+    def inverse(self, element: Element) -> Element:
+        return element.holding(self.tracer.emit(Op.BINV, element.node))
+
+    def trace(self, element: Element) -> Element:
+        return self._sum_of_powers(element, 2, Parameter.FIELD_ROUNDS)
+
+    def half_trace(self, element: Element) -> Element:
+        """For odd m and an element c of trace 0, a root of t^2 + t = c."""
+        return self._sum_of_powers(element, 4, Parameter.EXPONENT_ROUNDS)
+
+    def _sum_of_powers(self, element: Element, exponent: int, terms: Parameter) -> Element:
+        total = self.tracer.variable(self.zero)
+        with self.tracer.loop(terms):
+            total.set(total.get() ** exponent + element)
+        return total.get()
+
+
+class PrimeField(Field):
+    """Elements are in Montgomery form and below 4p. Results leave as 4 * (x mod p)."""
+
+    name = "prime"
+    add = Op.PADD
+    subtract = Op.PSUB
+    multiply = Op.PMUL
+
+    def __init__(self, tracer: Tracer) -> None:
+        self._powers = tracer.reserve(1 << EXPONENT_WINDOW)
+        self._r_squared = tracer.reserve()
+        super().__init__(tracer, tracer.reserve())
+
+    def set_up(self) -> None:
+        """Also finds R^2. With n digits, doublings reach the Montgomery form of 2^n, whose 18th power is R."""
+        for constant in montgomery.Constant:
+            self.tracer.emit(Op.PCONST, self.tracer.load(Port[constant.name]), immediate=constant)
+        self.tracer.emit(Op.PMOD, self.tracer.load(Port.ADDER_MODULUS))
+        power = self.tracer.variable(self.word(Port.TOP_BIT))
+        with self.tracer.loop(Parameter.FIELD_ROUNDS):
+            power.set(2 * power.get())
+        r_squared = power.get() ** montgomery.DIGIT_BITS
+        self._store(self._r_squared, r_squared)
+        self._store(self.one_address, self._leave(r_squared))
+
+    def inverse(self, element: Element) -> Element:
+        return self.tracer.function("prime inverse", self._fermat, element)
+
+    def canonical(self, element: Element) -> Element:
+        return (1 << montgomery.HEADROOM_BITS) * element
+
+    def _fermat(self, element: Element) -> Element:
+        """The power p - 2, by fixed windows. It moves the scalar cursor."""
+        tracer, size = self.tracer, 1 << EXPONENT_WINDOW
+        powers = Table(tracer, element, size, [self._powers])
+        powers.store(0, self.one)
+        power = tracer.variable(self.one)
+        with tracer.loop(size - 1):
+            power.set(power.get() * element)
+            powers.store(size - 1, power.get(), counted=True)
+        tracer.seek(Parameter.EXPONENT_TOP)
+        tracer.fetch(EXPONENT_WINDOW)
+        power.set(powers.lookup())
+        with tracer.loop(Parameter.EXPONENT_ROUNDS):
+            tracer.fetch(EXPONENT_WINDOW)
+            power.set(power.get() ** size * powers.lookup())
+        return power.get()
+
+    def _enter(self, word: Element) -> Element:
+        return word * self._at(self._r_squared)
+
+    def _leave(self, element: Element) -> Element:
+        return element * self.word(Port.UNIT)

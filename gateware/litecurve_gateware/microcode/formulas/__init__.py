@@ -1,0 +1,1 @@
+"""Group laws as plain functions over field elements. They run on traced values and on integers alike."""

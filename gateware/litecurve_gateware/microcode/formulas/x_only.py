@@ -1,0 +1,55 @@
+"""Ladder steps on x = X / Z alone. Both sets are right for every input, with (1 : 0) as infinity."""
+
+from typing import NamedTuple
+
+from ..field import Element
+
+
+class Projective(NamedTuple):
+    x: Element
+    z: Element
+
+
+class Butterfly(NamedTuple):
+    """X + Z and X - Z, the only form in which a step on a Montgomery curve reads its points."""
+
+    plus: Element
+    minus: Element
+
+    @classmethod
+    def of(cls, x: Element, z: Element) -> "Butterfly":
+        return cls(x + z, x - z)
+
+
+def montgomery_double(p: Butterfly, a_plus_two: Element) -> Butterfly:
+    """On y^2 = x^3 + Ax^2 + x (Montgomery, 1987), scaled by 4 so that A needs no division. Costs 3M + 2S."""
+    difference = p.plus**2 - p.minus**2
+    scaled = 4 * p.minus**2
+    return Butterfly.of(p.plus**2 * scaled, difference * (scaled + a_plus_two * difference))
+
+
+def montgomery_add(p: Butterfly, q: Butterfly, x: Element) -> Butterfly:
+    """p + q, where p - q has the affine coordinate x. Costs 3M + 2S."""
+    left, right = p.plus * q.minus, p.minus * q.plus
+    return Butterfly.of((left + right) ** 2, x * (left - right) ** 2)
+
+
+def binary_double(p: Projective, b: Element) -> Projective:
+    """On y^2 + xy = x^3 + ax^2 + b (López and Dahab, 1999). Costs 2M + 4S."""
+    return Projective(b * p.z**4 + p.x**4, p.x**2 * p.z**2)
+
+
+def binary_add(p: Projective, q: Projective, x: Element) -> Projective:
+    """p + q, where p - q has the affine coordinate x. Costs 4M + S."""
+    left, right = p.x * q.z, q.x * p.z
+    z = (left + right) ** 2
+    return Projective(left * right + x * z, z)
+
+
+def binary_recover(p: Projective, following: Projective, x: Element, y: Element) -> tuple[Element, Element]:
+    """The affine form of a finite p, given following = p + (x, y)."""
+    both = p.z * following.z
+    inverse = (x * both).inverse()
+    own_x = p.x * (x * following.z) * inverse
+    slope = ((p.x + x * p.z) * (following.x + x * following.z) + (x**2 + y) * both) * inverse
+    return following.z.is_zero().choose((x, x + y), (own_x, (x + own_x) * slope + y))

@@ -1,0 +1,124 @@
+"""Constant-time scalar methods. The sequence of instructions depends on the scalar's public length alone."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from ..isa import Flag, Parameter
+from .field import Condition
+from .tracer import Table, Tracer
+
+P = TypeVar("P")  # a running total
+T = TypeVar("T")  # a term: an element prepared for being added
+WINDOW_BITS = 4
+
+
+@dataclass(frozen=True)
+class Group(Generic[P, T]):
+    """A group law in some coordinates."""
+
+    name: str
+    double: Callable[[P], P]
+    add: Callable[[P, T], P]
+    negate: Callable[[T], T]
+    as_term: Callable[[P], T]
+    as_total: Callable[[T], P]
+    # True from the first case that `double` or `add` does not cover. None if they cover all.
+    is_special: Callable[[P], Condition] | None = None
+    # A law for all cases, used for the last two additions: it spares scalars near 0 and n the fallback.
+    closing_add: Callable[[P, T], P] | None = None
+    # Whether a window is one block. That is faster where products overlap, and takes more ROM.
+    unrolled: bool = False
+
+
+def signed_window(tracer: Tracer, group: Group[P, T], base: P) -> P:
+    """[k]base, from odd digits between -15 and 15, so that no step adds the identity.
+
+    An odd k of L bits is the sum of (2 b[i+1] - 1) 2^i over i < L, given b[L] = 1, which the driver sets.
+    So a window w of these bits stands for the digit 2w - 15. An even k is taken as k + 1, less one base.
+    SCALAR_TOP is L, and SCALAR_ROUNDS counts the windows between the first and the last.
+    """
+    size = 1 << WINDOW_BITS
+    total = tracer.variable(base)
+    first = group.as_term(base)
+    table = Table(tracer, first, size)
+    table.store(size // 2, first)
+    table.store(size // 2 - 1, group.negate(first))
+    term = tracer.variable(first)
+
+    def double() -> None:
+        tracer.call(f"{group.name} double", lambda: total.set(group.double(total.get())))
+
+    def add() -> None:
+        tracer.call(f"{group.name} add", lambda: total.set(group.add(total.get(), term.get())))
+
+    def shift() -> None:
+        with tracer.loop(WINDOW_BITS):
+            double()
+
+    def close(last: T) -> None:
+        term.set(last)
+        if group.closing_add:
+            total.set(group.closing_add(total.get(), last))
+        else:
+            add()
+
+    def report_special() -> None:
+        if group.is_special:
+            group.is_special(total.get()).report(Flag.SPECIAL)
+
+    double()
+    term.set(group.as_term(total.get()))
+    total.set(group.as_total(table.entry(size // 2)))
+    with tracer.loop(size // 2 - 1):
+        add()
+        multiple = group.as_term(total.get())
+        table.store(size - 1, multiple, counted=True)
+        table.store(0, group.negate(multiple), counted=True)
+    report_special()  # whichever entries the scalar goes on to use
+
+    tracer.seek(Parameter.SCALAR_TOP)
+    tracer.fetch(WINDOW_BITS)
+    total.set(group.as_total(table.lookup()))
+    with tracer.loop(Parameter.SCALAR_ROUNDS):
+        tracer.fetch(WINDOW_BITS)
+        if group.unrolled:
+            for _ in range(WINDOW_BITS):
+                total.set(group.double(total.get()))
+            total.set(group.add(total.get(), table.lookup()))
+        else:
+            shift()
+            term.set(table.lookup())
+            add()
+
+    tracer.fetch(WINDOW_BITS)
+    shift()
+    if group.closing_add:
+        report_special()
+    close(table.lookup())
+    if_odd = total.get()
+    tracer.fetch(1)
+    close(table.entry(size // 2 - 1))
+    total.set(tracer.pick(1, total.get(), if_odd))
+    if not group.closing_add:
+        report_special()
+    return total.get()
+
+
+def ladder(
+    tracer: Tracer, identity: P, base: P, double: Callable[[P], P], add: Callable[[P, P], P]
+) -> tuple[P, P]:
+    """[k]base and [k + 1]base by Montgomery's ladder. `add` may rely on its operands differing by `base`.
+
+    The pair is kept as (last double, last sum), so a step picks what to double and swaps nothing.
+    SCALAR_TOP names a zero bit above the scalar, and SCALAR_ROUNDS is the scalar's length.
+    """
+    pair = tracer.variable((identity, base))
+    tracer.seek(Parameter.SCALAR_TOP)
+    tracer.fetch(1)
+    with tracer.loop(Parameter.SCALAR_ROUNDS):
+        tracer.fetch(1)
+        doubled, summed = pair.get()
+        pair.set((double(tracer.pick(0b11, doubled, summed)), add(doubled, summed)))
+    doubled, summed = pair.get()
+    return tracer.pick(1, (doubled, summed), (summed, doubled))

@@ -1,0 +1,70 @@
+"""What each instruction means, one at a time and without cycles. The RTL is tested against this."""
+
+from collections.abc import Sequence
+
+from ..isa import DIGIT_BITS, RAM_WORDS, Flag, Instruction, Op, Parameter
+from ..profiles import Profile
+from ..units.contract import Context
+
+
+class Model:
+    """A core whose `ram`, `scalar` and `parameters` are set directly."""
+
+    def __init__(self, profile: Profile, instructions: Sequence[Instruction]) -> None:
+        self.ram = [0] * RAM_WORDS
+        self.scalar = 0
+        self.parameters = dict.fromkeys(Parameter, 0)
+        self._instructions = instructions
+        self._units = {op: (unit, (1 << unit.width) - 1) for unit in profile.units for op in unit.ops}
+        self._context = Context()
+        self._digit = 0
+        self._cursor = 0
+
+    def run(self, entry: int) -> Flag | None:
+        """Returns the sticky flags, or None if the program number is refused."""
+        self._context.flags = 0
+        self._context.field_bits = self.parameters[Parameter.FIELD_BITS]
+        stack: list[int] = []
+        pc = entry
+        while True:
+            instruction = self._instructions[pc]
+            op, immediate = instruction.op, instruction.immediate
+            pc += 1
+            match op:
+                case _ if not op.is_control:
+                    self._execute(instruction, stack[-1] if stack else 0)
+                case Op.REFUSE:
+                    return None
+                case Op.HALT:
+                    return Flag(self._context.flags)
+                case Op.JUMP:
+                    pc = immediate
+                case Op.CALL:
+                    stack.append(pc)
+                    pc = immediate
+                case Op.RETURN:
+                    pc = stack.pop()
+                case Op.LOOP | Op.LOOPP:
+                    stack.append((immediate if op is Op.LOOP else self.parameters[Parameter(immediate)]) - 1)
+                case Op.REPEAT:
+                    if count := stack.pop():
+                        stack.append(count - 1)
+                        pc = immediate
+                case Op.SEEK:
+                    self._cursor = self.parameters[Parameter(immediate)]
+                case Op.FETCH:
+                    self._cursor -= immediate
+                    bits = (self.scalar >> self._cursor + 1) % (1 << immediate)
+                    self._digit = (self._digit << immediate | bits) % (1 << DIGIT_BITS)
+                case Op.WIPE:
+                    self.ram, self.scalar, self._digit = [0] * RAM_WORDS, 0, 0
+
+    def _execute(self, instruction: Instruction, count: int) -> None:
+        op, immediate, mask = instruction.op, instruction.immediate, instruction.mask
+        unit, word_mask = self._units[op]
+        sources = (immediate ^ self._digit & mask,) if op is Op.LOAD else instruction.sources
+        self._context.immediate = immediate
+        self._context.choice = bool((self._digit & immediate).bit_count() % 2)
+        result = unit.compute(op, [self.ram[source] & word_mask for source in sources], self._context)
+        if result is not None:
+            self.ram[immediate ^ count & mask if op is Op.STORE else instruction.dest] = result
