@@ -1,0 +1,67 @@
+#include "board.h"
+
+#include "protocol.h"
+#include "soc.h"
+
+#define REGISTER(address) (*(volatile uint32_t *)(address))
+
+static bool host_is_waiting;
+static uint32_t last_heartbeat;
+
+static void sleep_until(uint32_t events) { (void)REGISTER(SOC_SLEEPER_BASE + 4 * events); }
+
+volatile void *board_core_address(void) { return &REGISTER(SOC_LITECURVE_BASE); }
+
+void board_await_core(void *unused) {
+    (void)unused;
+    sleep_until(SOC_EVENT_CORE_DONE | SOC_EVENT_TICK);
+    board_keep_alive();
+}
+
+uint8_t board_receive(void) {
+    host_is_waiting = false;
+    sleep_until(SOC_EVENT_BYTE_RECEIVED);
+    return (uint8_t)REGISTER(SOC_UART_RXTX);
+}
+
+bool board_drop_received(void) {
+    bool any = false;
+    while (!REGISTER(SOC_UART_RXEMPTY)) {
+        (void)REGISTER(SOC_UART_RXTX);
+        any = true;
+    }
+    return any;
+}
+
+void board_send(uint8_t byte) {
+    while (REGISTER(SOC_UART_TXFULL)) {
+    }
+    REGISTER(SOC_UART_RXTX) = byte;
+}
+
+void board_begin_request(void) {
+    REGISTER(SOC_SLEEPER_RESTART) = 1;
+    host_is_waiting = true;
+    last_heartbeat = 0;
+}
+
+uint32_t board_request_cycles(void) { return REGISTER(SOC_SLEEPER_ELAPSED); }
+
+void board_keep_alive(void) {
+    uint32_t tick = board_request_cycles() & -(1u << SOC_TICK_BITS);
+    /* On a slow line one flag is still leaving, and more would only delay the reply. */
+    if (host_is_waiting && tick != last_heartbeat && REGISTER(SOC_UART_TXEMPTY)) {
+        board_send(PROTOCOL_FLAG);
+    }
+    last_heartbeat = tick;
+}
+
+uint32_t board_sample_noise(void) {
+    REGISTER(SOC_SAMPLER_START) = 1;
+    board_keep_alive();
+    while (REGISTER(SOC_SAMPLER_BUSY)) {
+    }
+    return REGISTER(SOC_SAMPLER_SAMPLES);
+}
+
+void board_show_selftest(bool passed) { REGISTER(SOC_INDICATORS_SELFTEST) = passed ? 1 : 2; }

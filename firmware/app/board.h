@@ -1,0 +1,28 @@
+/* All that the application asks of the hardware. Tests replace it on the host. */
+#ifndef BOARD_H
+#define BOARD_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+volatile void *board_core_address(void);
+/* Sleeps until the core is done, or for a while. */
+void board_await_core(void *unused);
+
+/* Sleeps until a byte comes. */
+uint8_t board_receive(void);
+/* Drops what has arrived, and says whether there was anything. */
+bool board_drop_received(void);
+void board_send(uint8_t byte);
+
+/* From here on, every 2^16 cycles or so, the board tells the host that it is still at work. */
+void board_begin_request(void);
+uint32_t board_request_cycles(void);
+/* For long work on the CPU, so that this can happen. */
+void board_keep_alive(void);
+
+/* 32 raw samples, the oldest in bit 0. */
+uint32_t board_sample_noise(void);
+void board_show_selftest(bool passed);
+
+#endif

@@ -1,0 +1,25 @@
+/* The commands of docs/protocol.md. */
+#ifndef COMMANDS_H
+#define COMMANDS_H
+
+#include "litecurve.h"
+#include "protocol.h"
+
+/* The description of the device, or a key's handle and curve, whichever is longer. */
+#define COMMAND_MAX_REPLY_BYTES (sizeof DEVICE_DESCRIPTION + LITECURVE_MAX_CURVE_BYTES)
+
+typedef struct {
+    litecurve_core *core;
+    const uint8_t *id;
+    const uint8_t *body; /* what is still unread, */
+    size_t left;         /* and its length */
+    uint8_t *reply;
+    size_t reply_size;
+} command_call;
+
+/* Returns a litecurve_status, or one of the link's own. */
+int command_execute(command_call *call, uint8_t code);
+/* The commands that a failed self-test bars, without that bar. */
+int command_compute(command_call *call, uint8_t code);
+
+#endif

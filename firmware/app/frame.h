@@ -1,0 +1,23 @@
+/* Frames on the wire: flags, escapes and a CRC-32, after RFC 1662. */
+#ifndef FRAME_H
+#define FRAME_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "protocol.h"
+
+#define FRAME_CRC_BYTES 4u
+
+typedef struct {
+    size_t size; /* of the content, without the CRC */
+    uint32_t crc;
+    uint8_t bytes[PROTOCOL_MAX_FRAME_BYTES];
+} frame;
+
+/* Waits for the next flag that closes anything, and says whether that is an intact frame. */
+bool frame_receive(frame *received);
+void frame_send(const uint8_t *content, size_t size);
+
+#endif

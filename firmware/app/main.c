@@ -1,0 +1,14 @@
+#include "board.h"
+#include "link.h"
+#include "selftest.h"
+
+int main(void) {
+    static litecurve_core core;
+    uint8_t outcomes[SELFTEST_COUNT];
+    /* A core that fails here fails the self-test too, and the host can then ask for details. */
+    (void)litecurve_init(&core, board_core_address(), board_await_core, NULL);
+    selftest_run(&core, outcomes);
+    for (;;) {
+        link_serve(&core);
+    }
+}

@@ -1,0 +1,14 @@
+/* Raw noise that has passed the two continuous health tests of NIST SP 800-90B. */
+#ifndef NOISE_H
+#define NOISE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* 1,024 samples. At the 0.4 bits a sample that the tests assume, they hold 409 bits: a seed and its nonce. */
+#define NOISE_BYTES 128u
+
+/* False if a test fails, and from then on until a reset. */
+bool noise_collect(uint8_t samples[NOISE_BYTES]);
+
+#endif

@@ -1,0 +1,26 @@
+/* Private keys in RAM. Each has its own copy of its curve, so no later request can change that. */
+#ifndef SLOTS_H
+#define SLOTS_H
+
+#include "litecurve.h"
+#include "protocol.h"
+
+typedef struct {
+    litecurve_curve curve;
+    bool occupied;
+    uint8_t id[PROTOCOL_ID_BYTES]; /* of the request that made the key, which tells it from the slot's next */
+    uint8_t private_key[LITECURVE_MAX_PRIVATE_BYTES];
+    uint8_t description[LITECURVE_MAX_CURVE_BYTES];
+} key_slot;
+
+/* These return LITECURVE_OK or a status of the link. The last two also take PROTOCOL_ANY_SLOT. */
+int slots_find(key_slot **found, uint8_t number);
+int slots_choose(key_slot **chosen, uint8_t number, bool overwrite);
+int slots_erase(uint8_t number);
+
+/* The description must have been parsed, and the key checked. */
+void slots_fill(key_slot *slot, const uint8_t *id, const uint8_t *description, size_t description_bytes,
+                const uint8_t *private_key);
+uint8_t slots_number(const key_slot *slot);
+
+#endif

@@ -1,0 +1,21 @@
+/* The core's registers and ports. */
+#ifndef LITECURVE_BUS_H
+#define LITECURVE_BUS_H
+
+#include "litecurve.h"
+#include "litecurve_core.h"
+
+/* Sets `count` words of a port from word `first` up, and the others to zero. */
+void lc_write_port(litecurve_core *core, unsigned port, unsigned first, const uint32_t *words, size_t count);
+void lc_read_port(litecurve_core *core, uint32_t *words, size_t count, unsigned port, unsigned first);
+void lc_write_scalar(litecurve_core *core, unsigned first, const uint32_t *words, size_t count);
+void lc_set_parameter(litecurve_core *core, unsigned parameter, uint32_t value);
+
+/* Runs a program to its end, and returns its flags, or LC_REFUSED. */
+uint32_t lc_run(litecurve_core *core, unsigned program);
+#define LC_REFUSED UINT32_MAX
+
+/* Ends a call: wipes the core, takes its cycle count, and returns `status` unless the wipe fails. */
+litecurve_status lc_finish(litecurve_core *core, litecurve_status status);
+
+#endif

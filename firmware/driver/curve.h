@@ -1,0 +1,24 @@
+/* What follows from a curve's family. */
+#ifndef LITECURVE_CURVE_H
+#define LITECURVE_CURVE_H
+
+#include "litecurve.h"
+
+/* The programs are numbers in the ROM, and 0 where the family has none. */
+typedef struct {
+    unsigned max_bits;
+    uint8_t coefficients, coordinates;
+    bool binary;
+    uint8_t window_bits; /* 0 for a ladder */
+    uint8_t check, multiply, complete, halvable, quarterable;
+} lc_family;
+
+enum { LC_TAG_IDENTITY = 0, LC_TAG_FULL = 4, LC_TAG_WEIGHT_ONE = 5 };
+
+const lc_family *lc_family_of(const litecurve_curve *curve);
+bool lc_in_field(const litecurve_curve *curve, const uint8_t *number);
+/* Checks an element's tag, padding and range. The identity passes. */
+litecurve_status lc_check_encoding(const litecurve_curve *curve, const uint8_t *element);
+bool lc_is_identity(const litecurve_curve *curve, const uint8_t *element);
+
+#endif

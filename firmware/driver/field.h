@@ -1,0 +1,13 @@
+/* Brings a field and its elements into the form that the core's units take. */
+#ifndef LITECURVE_FIELD_H
+#define LITECURVE_FIELD_H
+
+#include "litecurve.h"
+
+/* Loads the field and the coefficients into a wiped core. */
+litecurve_status lc_load_curve(litecurve_core *core, const litecurve_curve *curve);
+void lc_write_number(litecurve_core *core, const litecurve_curve *curve, unsigned port,
+                     const uint8_t *number);
+void lc_read_number(litecurve_core *core, uint8_t *number, const litecurve_curve *curve, unsigned port);
+
+#endif

@@ -1,0 +1,94 @@
+/* Key agreement on the LiteCurve coprocessor. It needs no libc, heap or globals.
+ *
+ * Numbers are big-endian and of fixed length. An element is a public key: `04 x y`, `04 u1 u0 v1 v0`,
+ * `05 0 u0 0 v0`, or the 32 bytes of RFC 7748. The identity, which only litecurve_scalar_mult takes and
+ * gives, is all zeros. Every call validates its inputs, and leaves the core wiped. */
+#ifndef LITECURVE_H
+#define LITECURVE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "litecurve_profile.h"
+
+typedef enum {
+    LITECURVE_OK = 0,
+    LITECURVE_BAD_CURVE = 1,
+    LITECURVE_UNSUPPORTED = 2,
+    LITECURVE_NO_ORDER = 3,
+    LITECURVE_BAD_SCALAR = 4,
+    LITECURVE_BAD_ENCODING = 5,
+    LITECURVE_OUT_OF_RANGE = 6,
+    LITECURVE_NOT_ON_CURVE = 7,
+    LITECURVE_NOT_IN_SUBGROUP = 8,
+    LITECURVE_IDENTITY = 9,
+    LITECURVE_CORE_FAULT = 10,
+} litecurve_status;
+
+typedef enum {
+    LITECURVE_PRIME = 1,
+    LITECURVE_BINARY = 2,
+    LITECURVE_PRIME_GENUS2 = 3,
+    LITECURVE_BINARY_GENUS2 = 4,
+    LITECURVE_MONTGOMERY = 5,
+} litecurve_family;
+
+typedef enum {
+    LITECURVE_METHOD_DEFAULT = 0,  /* the fastest, and then the complete one if that meets a special case */
+    LITECURVE_METHOD_COMPLETE = 1, /* the complete one at once, where the family has it */
+} litecurve_method;
+
+typedef struct {
+    uint32_t cycles; /* what the core spent on the last call */
+    /* The rest is private. */
+    volatile uint32_t *registers;
+    void (*sleep)(void *context);
+    void *context;
+} litecurve_core;
+
+/* A view of a curve's description, which must outlive it. docs/protocol.md has the format. */
+typedef struct {
+    size_t description_bytes;
+    size_t element_bytes;
+    size_t secret_bytes;
+    size_t private_bytes; /* 0 if the order is unknown */
+    unsigned private_bits;
+    litecurve_family family;
+    /* The rest is private. */
+    unsigned field_bits;
+    size_t field_bytes, order_bytes, cofactor_bytes;
+    const uint8_t *modulus, *coefficients, *generator, *order, *cofactor;
+} litecurve_curve;
+
+/* Finds and wipes the core at `base`. While a program runs, the driver calls `sleep`, which should return
+ * once the core's interrupt line is high, or sooner. If it is NULL the driver polls, with the line off. */
+litecurve_status litecurve_init(litecurve_core *core, volatile void *base, void (*sleep)(void *context),
+                                void *context);
+
+/* Reads the description at the start of `size` bytes. It checks form and ranges, not that the curve is sound.
+ */
+litecurve_status litecurve_parse_curve(litecurve_curve *curve, const uint8_t *description, size_t size);
+
+/* Whether `private_key` lies from 1 to n - 1, in constant time. On X25519 any 32 bytes do. */
+litecurve_status litecurve_check_private(const litecurve_curve *curve, const uint8_t *private_key);
+
+/* `public_key` gets element_bytes. */
+litecurve_status litecurve_public_key(litecurve_core *core, uint8_t *public_key, const litecurve_curve *curve,
+                                      const uint8_t *private_key);
+
+/* `secret` gets secret_bytes, which must pass through a KDF before use. The peer's range, curve equation and
+ * subgroup are checked. `times_cofactor` gives NIST's ECC CDH; X25519 ignores it, as its keys are clamped. */
+litecurve_status litecurve_raw_shared_secret(litecurve_core *core, uint8_t *secret,
+                                             const litecurve_curve *curve, const uint8_t *private_key,
+                                             const uint8_t *peer, bool times_cofactor);
+
+/* `result` gets [scalar]element, for any element on the curve. `scalar` has (bits + 7) / 8 bytes. */
+litecurve_status litecurve_scalar_mult(litecurve_core *core, uint8_t *result, const litecurve_curve *curve,
+                                       const uint8_t *scalar, unsigned bits, const uint8_t *element,
+                                       litecurve_method method);
+
+/* Zeroes memory in a way that the compiler keeps. */
+void litecurve_wipe(void *secret, size_t size);
+
+#endif

@@ -1,0 +1,112 @@
+#include "multiply.h"
+
+#include "bus.h"
+#include "curve.h"
+#include "field.h"
+#include "number.h"
+
+#define X25519_BYTES 32
+#define LEAST_WINDOWS 3u /* the first, the last, and one round of the loop between */
+
+void lc_load_element(litecurve_core *core, const litecurve_curve *curve, const uint8_t *element) {
+    if (curve->family == LITECURVE_MONTGOMERY) {
+        /* RFC 7748 ignores the top bit. The core reduces what is left. */
+        uint8_t u[X25519_BYTES];
+        lc_copy_reversed(u, element, sizeof u);
+        u[0] &= 0x7f;
+        lc_write_number(core, curve, LC_PORT_ELEMENT, u);
+        return;
+    }
+    for (unsigned i = 0; i < lc_family_of(curve)->coordinates; i++) {
+        lc_write_number(core, curve, LC_PORT_ELEMENT + i, element + 1 + i * curve->field_bytes);
+    }
+    uint32_t full = element[0] == LC_TAG_FULL;
+    lc_write_port(core, LC_PORT_WEIGHT_TWO, 0, &full, 1);
+}
+
+litecurve_status lc_test(litecurve_core *core, unsigned program, litecurve_status if_rejected) {
+    uint32_t flags = lc_run(core, program);
+    return flags == 0 ? LITECURVE_OK : flags == LC_FLAG_REJECTED ? if_rejected : LITECURVE_CORE_FAULT;
+}
+
+litecurve_status lc_admit(litecurve_core *core, const litecurve_curve *curve, const uint8_t *element) {
+    litecurve_status status = lc_check_encoding(curve, element);
+    if (status != LITECURVE_OK || lc_is_identity(curve, element)) {
+        return status != LITECURVE_OK ? status : LITECURVE_IDENTITY;
+    }
+    status = lc_load_curve(core, curve);
+    lc_load_element(core, curve, element);
+    unsigned check = lc_family_of(curve)->check;
+    return status == LITECURVE_OK && check != 0 ? lc_test(core, check, LITECURVE_NOT_ON_CURVE) : status;
+}
+
+/* Above the scalar stands a 1 for the signed windows, and a 0 for a ladder. */
+static void load_scalar(litecurve_core *core, const lc_scalar *scalar, unsigned window_bits) {
+    unsigned top = scalar->bits > 0 ? scalar->bits : 1, rounds = top;
+    if (window_bits != 0) {
+        unsigned windows = (top + window_bits - 1) / window_bits;
+        windows = windows < LEAST_WINDOWS ? LEAST_WINDOWS : windows;
+        top = windows * window_bits;
+        rounds = windows - 2;
+    }
+    uint32_t words[LC_EXPONENT_WORD];
+    size_t count = top / 32 + 1;
+    lc_words_from_bytes(words, count, scalar->bytes, scalar->size);
+    lc_add_small(words, count, scalar->addend);
+    words[top / 32] |= (uint32_t)(window_bits != 0) << top % 32;
+    lc_write_scalar(core, 0, words, count);
+    litecurve_wipe(words, count * sizeof *words);
+    lc_set_parameter(core, LC_PARAMETER_SCALAR_TOP, top);
+    lc_set_parameter(core, LC_PARAMETER_SCALAR_ROUNDS, rounds);
+}
+
+static void read_result(litecurve_core *core, uint8_t *result, const litecurve_curve *curve, uint32_t flags) {
+    if (curve->family == LITECURVE_MONTGOMERY) {
+        uint8_t u[X25519_BYTES];
+        lc_read_number(core, u, curve, LC_PORT_RESULT);
+        lc_copy_reversed(result, u, sizeof u);
+        litecurve_wipe(u, sizeof u);
+    } else if (flags & LC_FLAG_IDENTITY) {
+        litecurve_wipe(result, curve->element_bytes);
+    } else {
+        result[0] = flags & LC_FLAG_WEIGHT_BELOW_TWO ? LC_TAG_WEIGHT_ONE : LC_TAG_FULL;
+        for (unsigned i = 0; i < lc_family_of(curve)->coordinates; i++) {
+            lc_read_number(core, result + 1 + i * curve->field_bytes, curve, LC_PORT_RESULT + i);
+        }
+    }
+}
+
+litecurve_status lc_multiply(litecurve_core *core, uint8_t *result, const litecurve_curve *curve,
+                             const lc_scalar *scalar, const uint8_t *element, litecurve_method method) {
+    const lc_family *family = lc_family_of(curve);
+    load_scalar(core, scalar, family->window_bits);
+    bool fast = family->complete == 0 || (method == LITECURVE_METHOD_DEFAULT && element[0] == LC_TAG_FULL);
+    uint32_t flags = fast ? lc_run(core, family->multiply) : LC_FLAG_SPECIAL;
+    if ((flags & LC_FLAG_SPECIAL) && family->complete != 0) {
+        flags = lc_run(core, family->complete);
+    }
+    if (flags & (LC_FLAG_SPECIAL | LC_FLAG_REJECTED)) {
+        return LITECURVE_CORE_FAULT;
+    }
+    read_result(core, result, curve, flags);
+    return LITECURVE_OK;
+}
+
+litecurve_status litecurve_scalar_mult(litecurve_core *core, uint8_t *result, const litecurve_curve *curve,
+                                       const uint8_t *scalar, unsigned bits, const uint8_t *element,
+                                       litecurve_method method) {
+    bool has_method = method == LITECURVE_METHOD_DEFAULT ||
+                      (method == LITECURVE_METHOD_COMPLETE && lc_family_of(curve)->complete != 0);
+    if (!has_method || bits > LITECURVE_MAX_SCALAR_BITS) {
+        return lc_finish(core, LITECURVE_UNSUPPORTED);
+    }
+    litecurve_status status = lc_fits(scalar, bits) ? lc_admit(core, curve, element) : LITECURVE_BAD_SCALAR;
+    if (status == LITECURVE_OK) {
+        const lc_scalar k = {scalar, LC_BYTES_FOR(bits), bits, 0};
+        status = lc_multiply(core, result, curve, &k, element, method);
+    } else if (status == LITECURVE_IDENTITY) {
+        litecurve_wipe(result, curve->element_bytes);
+        status = LITECURVE_OK;
+    }
+    return lc_finish(core, status);
+}
