@@ -25,7 +25,9 @@ def full(request):
 
 @pytest.fixture(scope="session")
 def _simulators():
-    connect = functools.cache(lambda profile: opened.append(litecurve.connect(f"sim:{profile}")) or opened[-1])
+    connect = functools.cache(
+        lambda profile: opened.append(litecurve.connect(f"sim:{profile}")) or opened[-1]
+    )
     opened = []
     yield connect
     for device in opened:

@@ -1,0 +1,77 @@
+"""The wire protocol's numbers. The firmware's header and the tables in docs/protocol.md are made from these."""
+
+import enum
+
+VERSION = 1
+DEFAULT_BAUDRATE = 115200
+MAX_FRAME_BYTES = 1280  # before escaping, with header and CRC
+ID_BYTES = 8
+ENTROPY_BYTES = 32
+REPLY = 0x80  # set in a reply's code, so that an echo of the request is never taken for one
+ANY_SLOT = 0xFF
+
+FLAG = 0x7E
+ESCAPE = 0x7D
+ESCAPE_XOR = 0x20
+FIRST_PLAIN = 0x20  # lower bytes are escaped, and dropped when they arrive bare
+
+
+class Command(enum.Enum):
+    """Members are (code, the request's body, the reply's body)."""
+
+    HELLO = 0x01, "entropy (32)", "a JSON object that describes the device"
+    STATE = 0x02, "", "self-test passed (1), then a byte for each slot: 1 if occupied"
+    SELFTEST = 0x03, "", "a byte for each test: 1 if passed"
+    SCALAR_MULT = 0x10, "method (1), bits (2), curve, scalar, element", "element"
+    EXCHANGE_ONCE = 0x11, "cofactor (1), curve, private key, peer element", "secret"
+    IMPORT = 0x20, "slot (1), overwrite (1), curve, private key", "handle"
+    GENERATE = 0x21, "slot (1), overwrite (1), curve", "handle"
+    KEY = 0x22, "slot (1)", "handle, curve"
+    PUBLIC = 0x23, "handle", "element"
+    EXCHANGE = 0x24, "handle, cofactor (1), peer element", "secret"
+    ERASE = 0x25, "handle", ""
+    ERASE_SLOT = 0x26, "slot (1)", ""
+
+    def __init__(self, code: int, request: str, reply: str) -> None:
+        self.code = code
+        self.request = request
+        self.reply = reply
+
+
+class Status(enum.Enum):
+    """Members are (code, meaning). Codes below FIRST_LINK_STATUS are also those of the C driver."""
+
+    OK = 0x00, "done"
+    BAD_CURVE = 0x01, "the curve's description is malformed"
+    UNSUPPORTED = 0x02, "this profile cannot take the curve, the method or the scalar's length"
+    NO_ORDER = 0x03, "the curve's order is unknown, so it allows no keys"
+    BAD_SCALAR = 0x04, "the scalar or private key is out of range"
+    BAD_ENCODING = 0x05, "the element's tag is wrong, or a part that must be zero is not"
+    OUT_OF_RANGE = 0x06, "a coordinate of the element is out of range"
+    NOT_ON_CURVE = 0x07, "the element is not on the curve"
+    NOT_IN_SUBGROUP = 0x08, "the element is not in the subgroup of order n"
+    IDENTITY = 0x09, "the peer's key or the shared secret is the identity (on X25519, all zero)"
+    CORE_FAULT = 0x0A, "the coprocessor is missing or misbehaves; load the bitstream again"
+
+    BAD_FRAME = 0x40, "a frame arrived damaged or too long"
+    BAD_VERSION = 0x41, "the device speaks another version of the protocol"
+    BAD_COMMAND = 0x42, "the firmware does not know the command; build and load a newer one"
+    BAD_REQUEST = 0x43, "the request's body is malformed"
+    BAD_SLOT = 0x44, "there is no such slot"
+    SLOT_OCCUPIED = 0x45, "the slot holds a key; erase it first, or choose another"
+    SLOTS_FULL = 0x46, "every slot holds a key; erase one first"
+    SLOT_EMPTY = 0x47, "the slot is empty; keys end when they are erased or the power does"
+    STALE_KEY = 0x48, "the key was erased, and its slot now holds another"
+    SELFTEST_FAILED = 0x49, "the device failed its self-test; `litecurve selftest` shows where"
+    NOT_SEEDED = 0x4A, "the random generator has had no entropy from a host; connect again"
+    NOISE_FAILED = (
+        0x4B,
+        "the noise source failed a health test; import a key instead, or power the device off and on",
+    )
+
+    def __init__(self, code: int, meaning: str) -> None:
+        self.code = code
+        self.meaning = meaning
+
+
+FIRST_LINK_STATUS = Status.BAD_FRAME.code
