@@ -1,0 +1,1 @@
+"""The LiteX SoC around the coprocessor, its boards, its simulator and the steps that build them."""

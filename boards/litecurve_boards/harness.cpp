@@ -1,0 +1,93 @@
+// Runs the simulated SoC, with its UART on a file descriptor and its noise input on a file.
+//
+//     soc UART_DESCRIPTOR NOISE_FILE
+//
+// It sleeps while the firmware waits for a byte, and ends when its standard input closes.
+#include <fcntl.h>
+#include <poll.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <deque>
+#include <vector>
+
+#include "Vlitecurve.h"
+
+namespace {
+
+constexpr int CYCLES_BETWEEN_POLLS = 2048;
+constexpr int RESET_CYCLES = 8;
+
+class Line {
+  public:
+    std::deque<uint8_t> received;
+    std::vector<uint8_t> unsent;
+
+    explicit Line(int descriptor) : descriptor_(descriptor) { fcntl(descriptor_, F_SETFL, O_NONBLOCK); }
+
+    // Returns false once the owner has gone.
+    bool transfer(bool may_sleep) {
+        // As on a wire, what nobody reads is lost.
+        if (!unsent.empty()) {
+            [[maybe_unused]] ssize_t written = write(descriptor_, unsent.data(), unsent.size());
+            unsent.clear();
+        }
+        pollfd watched[] = {{STDIN_FILENO, POLLIN, 0}, {descriptor_, POLLIN, 0}};
+        poll(watched, 2, may_sleep && received.empty() ? -1 : 0);
+        uint8_t bytes[4096];
+        ssize_t size = received.empty() ? read(descriptor_, bytes, sizeof bytes) : 0;
+        received.insert(received.end(), bytes, bytes + (size > 0 ? size : 0));
+        return watched[0].revents == 0;
+    }
+
+  private:
+    int descriptor_;
+};
+
+} // namespace
+
+int main(int argc, char **argv) {
+    FILE *noise = argc == 3 ? fopen(argv[2], "rb") : nullptr;
+    if (noise == nullptr) {
+        fputs("usage: soc UART_DESCRIPTOR NOISE_FILE\n", stderr);
+        return 2;
+    }
+    Line line(atoi(argv[1]));
+    Vlitecurve soc;
+    auto tick = [&soc] {
+        soc.clock = 0;
+        soc.eval();
+        soc.clock = 1;
+        soc.eval();
+    };
+
+    soc.reset = 1;
+    for (int cycle = 0; cycle < RESET_CYCLES; cycle++) {
+        tick();
+    }
+    soc.reset = 0;
+
+    // A byte takes a few cycles to wake the firmware, so `idle` counts only at the end of a quiet stretch.
+    bool quiet = false;
+    while (line.transfer(quiet)) {
+        quiet = true;
+        for (int cycle = 0; cycle < CYCLES_BETWEEN_POLLS; cycle++) {
+            soc.rx_valid = soc.rx_ready && !line.received.empty();
+            if (soc.rx_valid) {
+                soc.rx_data = line.received.front();
+                line.received.pop_front();
+            }
+            if (soc.tx_valid) {
+                line.unsent.push_back(soc.tx_data);
+            }
+            if (soc.noise_taken) {
+                soc.noise = fgetc(noise) & 1;
+            }
+            quiet = quiet && soc.idle;
+            tick();
+        }
+    }
+    soc.final();
+    return 0;
+}

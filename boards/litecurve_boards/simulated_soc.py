@@ -1,0 +1,141 @@
+"""The SoC as Verilator runs it: the same RTL and firmware, with the UART's line and the noise on ports."""
+
+import os
+import shutil
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+from litex.build.generic_platform import GenericPlatform, Pins
+from litex.gen import LiteXModule
+from litex.soc.interconnect import stream
+from migen import ClockDomain
+
+from litecurve_gateware.microcode.compiler import compile_rom
+from litecurve_gateware.profiles import Profile
+
+from . import firmware
+from .design import TOP, Design, elaborate
+from .peripherals import Event
+from .simulator import EXECUTABLE, cache_folder
+from .soc import LiteCurveSoC, quiet_litex
+from .sources import HARNESS
+from .tools import digest, require, run, step
+
+_PORTS = dict.fromkeys(
+    ("clock", "reset", "idle", "noise", "noise_taken", "rx_valid", "rx_ready", "tx_valid"), 1
+)
+_PORTS |= {"rx_data": 8, "tx_data": 8}
+VERILATOR = (
+    "--cc",
+    "--exe",
+    "--build",
+    "-O3",
+    "--x-assign",
+    "fast",
+    "--x-initial",
+    "fast",
+    "-Wno-fatal",
+    "-Wno-lint",
+)
+_OPTIMISED = ("-MAKEFLAGS", "OPT_FAST=-O2", "-MAKEFLAGS", "OPT_SLOW=-O0", "-MAKEFLAGS", "OPT_GLOBAL=-O1")
+
+
+class _Platform(GenericPlatform):
+    def __init__(self) -> None:
+        super().__init__(
+            "simulator", [(name, 0, Pins(width)) for name, width in _PORTS.items()], name="simulator"
+        )
+
+    def build(self, soc: LiteCurveSoC, build_dir: str, build_name: str, **_: Any) -> Any:
+        output = self.get_verilog(soc.get_fragment(), name=build_name)
+        for name, text in {f"{build_name}.v": output.main_source, **output.data_files}.items():
+            Path(build_dir, name).write_text(text)
+        return output.ns
+
+
+class _Clocking(LiteXModule):
+    def __init__(self, platform: _Platform) -> None:
+        self.cd_sys = ClockDomain("sys")
+        self.comb += (
+            self.cd_sys.clk.eq(platform.request("clock")),
+            self.cd_sys.rst.eq(platform.request("reset")),
+        )
+
+
+class _BytePhy(LiteXModule):
+    def __init__(self, platform: _Platform) -> None:
+        self.source, self.sink = stream.Endpoint([("data", 8)]), stream.Endpoint([("data", 8)])
+        self.comb += [
+            self.source.valid.eq(platform.request("rx_valid")),
+            self.source.data.eq(platform.request("rx_data")),
+            platform.request("rx_ready").eq(self.source.ready),
+            platform.request("tx_valid").eq(self.sink.valid),
+            platform.request("tx_data").eq(self.sink.data),
+            self.sink.ready.eq(1),
+        ]
+
+
+def elaborate_simulated(profile: Profile, folder: Path) -> Design:
+    with quiet_litex():
+        platform = _Platform()
+        soc = LiteCurveSoC(platform, profile, _Clocking(platform), _BytePhy(platform))
+        soc.comb += [
+            soc.sampler.noise.eq(platform.request("noise")),
+            platform.request("noise_taken").eq(soc.sampler.taken),
+            platform.request("idle").eq(soc.sleeper.awaited == Event.BYTE_RECEIVED.value),
+        ]
+        return elaborate(soc, folder)
+
+
+def prepare(profile: Profile, image: Path) -> None:
+    """Makes the folder that a simulator runs in: the two ROMs, and the executable."""
+    image.parent.mkdir(parents=True, exist_ok=True)
+    work = Path(
+        tempfile.mkdtemp(dir=image.parent, prefix="unfinished-")
+    )  # kept after a failure, for its logs
+    ready = work / "image"
+    ready.mkdir()
+    with step(f"Compiling the gateware, microcode and firmware of `{profile.name}`"):
+        design = elaborate_simulated(profile, work)
+        for contents in work.glob("*.init"):
+            shutil.copy(contents, ready)
+        for rom, words in (
+            (design.microcode_rom, compile_rom(profile).words()),
+            (design.firmware_rom, firmware.build(profile, design.headers, work / "firmware").words),
+        ):
+            (ready / rom.name).write_text(rom.text(words))
+    shutil.copy(_executable(design, work), ready / EXECUTABLE)
+    ready.rename(image)
+    shutil.rmtree(work)
+
+
+def _executable(design: Design, work: Path) -> Path:
+    """New firmware or microcode finds the one that is there."""
+    version = run([require("verilator"), "--version"], work, "version.log")
+    identity = digest(design.fingerprint, HARNESS.read_bytes(), version, *VERILATOR, *_OPTIMISED)
+    executable = cache_folder() / f"soc-{identity}"
+    with FileLock(f"{executable}.lock"):
+        if not executable.exists():
+            with step("Building the simulator with Verilator (about a minute, once)"):
+                shutil.copy(HARNESS, work)
+                verilate([*_OPTIMISED, "--top-module", TOP, *design.sources, HARNESS.name], work).replace(
+                    executable
+                )
+    return executable
+
+
+def verilate(arguments: list[str], folder: Path) -> Path:
+    """Builds under the system's temporary folder, as make cannot work in a path with a space in it."""
+    require("make")
+    require("g++")
+    with tempfile.TemporaryDirectory() as name:
+        scratch = Path(shutil.copytree(folder, Path(name, "sources")))
+        jobs = str(min(os.cpu_count() or 1, 4))
+        run(
+            [require("verilator"), *VERILATOR, "-j", jobs, "-o", "model", *arguments],
+            scratch,
+            "verilator.log",
+        )
+        return Path(shutil.move(scratch / "obj_dir" / "model", folder))

@@ -1,0 +1,128 @@
+"""Starts a simulated SoC on a pseudo-terminal. This module is light: LiteX loads only to build, and elsewhere."""
+
+import os
+import socket
+import subprocess
+import sys
+import threading
+import tty
+import weakref
+from importlib import metadata, util
+from pathlib import Path
+
+import platformdirs
+from filelock import FileLock
+
+from litecurve.errors import DeviceError, LinkError, UnsupportedError
+
+from .sources import FIRMWARE
+from .tcp_relay import relay
+from .tools import digest
+
+EXECUTABLE = "soc"
+_SOURCE_SUFFIXES = (".py", ".json", ".c", ".h", ".S", ".ld", ".cpp")
+_GENERATORS = ("litex", "migen", "pythondata-cpu-vexriscv", "litecurve")
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("LITECURVE_CACHE") or platformdirs.user_cache_dir("litecurve")).resolve()
+
+
+def start(profile: str) -> "Simulator":
+    """The entry point that the host package finds."""
+    return Simulator(image_of(profile))
+
+
+def image_of(profile: str) -> Path:
+    """The folder that this profile's simulator runs in. It is built if any source has changed."""
+    image = cache_folder() / f"image-{digest(profile, _sources_digest())}"
+    if image.is_dir():
+        return image
+    try:
+        image.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(f"{image}.lock"):
+            if not image.is_dir():
+                # Importing LiteX would change this program's logging.
+                command = [
+                    sys.executable,
+                    "-P",
+                    "-m",
+                    "litecurve_boards.simulator_build",
+                    profile,
+                    str(image),
+                ]
+                built = subprocess.run(
+                    command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True, check=False
+                )
+                if built.returncode != 0:
+                    raise UnsupportedError(
+                        f"cannot build the simulator: {built.stdout.strip() or 'see above'}"
+                    )
+    except OSError as error:
+        raise UnsupportedError(
+            f"cannot build the simulator: {error}; set LITECURVE_CACHE to a writable folder"
+        ) from None
+    return image
+
+
+def _sources_digest() -> str:
+    packages = [util.find_spec(name) for name in ("litecurve", "litecurve_gateware", "litecurve_boards")]
+    roots = [FIRMWARE, *(Path(package.origin).parent for package in packages if package and package.origin)]
+    files = [path for root in roots for path in sorted(root.rglob("*")) if path.suffix in _SOURCE_SUFFIXES]
+    try:
+        return digest(*map(metadata.version, _GENERATORS), *(path.read_bytes() for path in files))
+    except metadata.PackageNotFoundError as error:
+        raise UnsupportedError(
+            f"the simulator needs {error.name}; install litecurve with its `fpga` extra"
+        ) from None
+
+
+class Simulator:
+    """The process ends when its input closes, which happens however this program ends."""
+
+    def __init__(self, image: Path, noise: str = "/dev/urandom") -> None:
+        """`noise` is a file, each byte of which gives a sample in its lowest bit."""
+        device_end, self._host_end = os.openpty()  # held open, so that the line outlasts each client
+        tty.setraw(self._host_end)
+        self.address = os.ttyname(self._host_end)
+        try:
+            self._process = subprocess.Popen(
+                [image / EXECUTABLE, str(device_end), noise],
+                cwd=image,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.DEVNULL,
+                pass_fds=[device_end],
+                start_new_session=True,  # Ctrl-C is for the owner to handle
+            )
+        except OSError as error:
+            os.close(self._host_end)
+            raise UnsupportedError(
+                f"cannot run the simulator ({error}); delete {cache_folder()} and try again"
+            ) from None
+        finally:
+            os.close(device_end)
+        self.pid = self._process.pid
+        self._end = weakref.finalize(self, _end, self._process, self._host_end)
+
+    def listen(self, port: int) -> str:
+        try:
+            server = socket.create_server(("127.0.0.1", port))
+        except (OSError, OverflowError) as error:
+            raise LinkError(
+                f"cannot listen on TCP port {port} ({error}); choose another, or 0 for any"
+            ) from None
+        threading.Thread(target=relay, args=(server, os.dup(self._host_end)), daemon=True).start()
+        return f"socket://127.0.0.1:{server.getsockname()[1]}"
+
+    def wait(self) -> None:
+        if self._process.wait() != 0 and self._end.alive:
+            raise DeviceError(f"the simulator ended with status {self._process.returncode}; start it again")
+
+    def close(self) -> None:
+        self._end()
+
+
+def _end(process: "subprocess.Popen[bytes]", host_end: int) -> None:
+    process.kill()
+    process.communicate()
+    os.close(host_end)

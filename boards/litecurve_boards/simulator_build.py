@@ -1,0 +1,19 @@
+"""`python -m litecurve_boards.simulator_build PROFILE FOLDER`: a failure's reason goes to standard output."""
+
+import sys
+from pathlib import Path
+
+from litecurve_gateware.microcode.graph import MicrocodeError
+from litecurve_gateware.profiles import find_profile
+
+from .simulated_soc import prepare
+from .tools import BuildError
+
+if __name__ == "__main__":
+    try:
+        prepare(find_profile(sys.argv[1]), Path(sys.argv[2]))
+    except (BuildError, MicrocodeError, OSError, ValueError) as error:
+        print(error)
+        sys.exit(1)
+    except KeyboardInterrupt:
+        sys.exit(1)

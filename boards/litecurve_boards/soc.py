@@ -1,0 +1,65 @@
+"""The SoC that every board and the simulator share."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from litex.soc.cores.uart import UART
+from litex.soc.integration.soc import SoCRegion
+from litex.soc.integration.soc_core import SoCCore
+from migen import Module
+
+from litecurve_gateware.core import Core
+from litecurve_gateware.profiles import Profile
+from litecurve_gateware.registers import WINDOW_BYTES
+
+from .peripherals import Event, Indicators, NoiseSampler, Sleeper
+
+ROM_BYTES = 32 * 1024
+RAM_BYTES = 16 * 1024
+_CORE_ADDRESS = 0x8000_0000
+_SLEEPER_ADDRESS = 0x9000_0000
+_RECEIVE_FIFO_BYTES = 64
+
+
+class LiteCurveSoC(SoCCore):
+    """A VexRiscv, its memories, a UART on `phy`, and the coprocessor, all on the profile's clock."""
+
+    def __init__(self, platform: Any, profile: Profile, clocking: Module, phy: Module) -> None:
+        super().__init__(
+            platform,
+            profile.clock_mhz * 10**6,
+            cpu_type="vexriscv",
+            cpu_variant="lite",  # the largest that leaves every DSP to the coprocessor
+            integrated_rom_size=ROM_BYTES,
+            integrated_sram_size=RAM_BYTES,
+            bus_timeout=None,  # the sleeper holds a read for as long as it takes
+            with_uart=False,
+            with_timer=False,
+            with_ctrl=False,
+        )
+        self.crg = clocking
+        self.uart_phy = phy
+        self.uart = UART(phy, rx_fifo_depth=_RECEIVE_FIFO_BYTES, rx_fifo_rx_we=True)
+        self.irq.add("uart")  # unused, but LiteX wants one interrupt
+
+        self.coprocessor = Core(profile)
+        self.sleeper = Sleeper(self.coprocessor.irq, self.uart.rx_fifo.source.valid)
+        self.sampler = NoiseSampler()
+        self.indicators = Indicators()
+        for name, bus, origin, size in (
+            ("litecurve", self.coprocessor.bus, _CORE_ADDRESS, WINDOW_BYTES),
+            ("sleeper", self.sleeper.bus, _SLEEPER_ADDRESS, 4 << len(Event)),
+        ):
+            self.bus.add_slave(name, bus, SoCRegion(origin, size, cached=False))
+
+
+@contextmanager
+def quiet_litex() -> Iterator[None]:
+    """LiteX logs some hundred lines for each SoC."""
+    logging.disable(logging.INFO)
+    try:
+        yield
+    finally:
+        logging.disable(logging.NOTSET)

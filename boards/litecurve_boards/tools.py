@@ -1,0 +1,78 @@
+"""Runs the external tools, with progress for the user and a log for when they fail."""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from rich.console import Console
+from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+
+_APT_PACKAGES = {
+    "riscv64-unknown-elf-gcc": "gcc-riscv64-unknown-elf",
+    "riscv64-unknown-elf-objcopy": "binutils-riscv64-unknown-elf",
+    "openFPGALoader": "openfpgaloader",
+}
+_LOG_LINES_SHOWN = 12
+
+
+class BuildError(Exception):
+    """A step failed. The message names the cause and the cure."""
+
+
+def require(program: str) -> str:
+    if shutil.which(program) is None:
+        package = _APT_PACKAGES.get(program, program)
+        raise BuildError(f"{program} is not installed; on Debian or Ubuntu: sudo apt-get install {package}")
+    return program
+
+
+def run(
+    command: Sequence[str], folder: Path, log_name: str, environment: Mapping[str, str] | None = None
+) -> str:
+    """Runs in `folder`, and returns the output, which is also left there as `log_name`."""
+    log = folder / log_name
+    with log.open("wb") as output:
+        status = subprocess.run(
+            command,
+            cwd=folder,
+            env=os.environ | dict(environment or {}),
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=subprocess.STDOUT,
+            check=False,
+        ).returncode
+    text = log.read_text(errors="replace")
+    if status != 0:
+        ending = "\n".join(text.splitlines()[-_LOG_LINES_SHOWN:])
+        raise BuildError(f"{log.stem} failed; {log} ends with:\n{ending}")
+    return text
+
+
+@contextmanager
+def step(title: str) -> Iterator[None]:
+    """Shows a step on standard error, with a running clock if that is a terminal."""
+    console = Console(stderr=True)
+    started = time.monotonic()
+    if console.is_terminal:
+        columns = SpinnerColumn(), TextColumn("{task.description}", markup=False), TimeElapsedColumn()
+        with Progress(*columns, console=console) as progress:
+            progress.add_task(title, total=None)
+            yield
+    else:
+        print(f"{title} ...", file=sys.stderr, flush=True)
+        yield
+        print(f"  done in {time.monotonic() - started:.0f} s", file=sys.stderr, flush=True)
+
+
+def digest(*parts: str | bytes) -> str:
+    """A name for this content."""
+    hasher = hashlib.sha256()
+    for part in parts:
+        hasher.update(hashlib.sha256(part.encode() if isinstance(part, str) else part).digest())
+    return hasher.hexdigest()[:20]
