@@ -1,0 +1,83 @@
+"""NIST's ECC CDH, KeyPair and PKV vectors, and those of RFC 7748 and RFC 7027 in the same layout."""
+
+from collections.abc import Callable
+
+from litecurve import registry
+from litecurve.curve import Curve, Family
+from litecurve.kat.records import Record, records
+from litecurve.kat.vector import Agreement, BadPeer, Check, Multiple, Vector
+
+_BOOKKEEPING = {"COUNT", "N", "curve"}
+_MONTGOMERY_BY_BYTES = {32: "X25519", 56: "X448"}
+
+
+def parse(text: str) -> list[Vector]:
+    """Raises ValueError for text that is not such a file."""
+    return [_vector(record) for record in records(text) if set(record.fields) != {"N"}]
+
+
+def _vector(record: Record) -> Vector:
+    checks_of = _KINDS.get(frozenset(record.fields.keys() - _BOOKKEEPING))
+    if checks_of is None:
+        raise ValueError(f"the vector at line {record.line} is cut, or of another kind")
+    if checks_of is _rfc7748:
+        name = _MONTGOMERY_BY_BYTES.get(len(record.octets("INPUT_U")))
+    else:
+        name = record.fields.get("curve", record.section)
+    if not name:
+        raise ValueError(f"the vector at line {record.line} has no curve")
+    curve = registry.find(name)
+    if curve and checks_of is not _rfc7748 and curve.family not in (Family.PRIME, Family.BINARY):
+        raise ValueError(f"the vector at line {record.line} has points, which {curve.name} does not take")
+    return Vector(f"line {record.line}", name, curve, checks_of(record, curve) if curve else [])
+
+
+def _cdh(record: Record, curve: Curve) -> list[Check]:
+    private, peer = record.number("dIUT"), record.point("QCAVSx", "QCAVSy")
+    return [
+        Multiple("QIUT", private, curve.generator, record.point("QIUTx", "QIUTy")),
+        Agreement("ZIUT", private, peer, _secret(record.number("ZIUT"), curve), cofactor=True),
+    ]
+
+
+def _key_pair(record: Record, curve: Curve) -> list[Check]:
+    return [Multiple("Q", record.number("d"), curve.generator, record.point("Qx", "Qy"))]
+
+
+def _validation(record: Record, curve: Curve) -> list[Check]:
+    """The firmware validates a peer's key as part of an agreement; with the key 1, the secret is its x."""
+    point, verdict = record.point("Qx", "Qy"), record.fields["Result"][:1]
+    if verdict not in ("P", "F"):
+        raise ValueError(f"Result of the vector at line {record.line} is neither P nor F")
+    return [Agreement("Qx", 1, point, _secret(point.x, curve)) if verdict == "P" else BadPeer(point)]
+
+
+def _rfc7748(record: Record, curve: Curve) -> list[Check]:
+    peer = int.from_bytes(record.octets("INPUT_U"), "little")
+    return [Agreement("OUTPUT_U", record.octets("INPUT_SCALAR"), peer, record.octets("OUTPUT_U"))]
+
+
+def _rfc7027(record: Record, curve: Curve) -> list[Check]:
+    a, b = record.number("dA"), record.number("dB")
+    public_a, public_b = record.point("x_qA", "y_qA"), record.point("x_qB", "y_qB")
+    shared = record.point("x_Z", "y_Z")
+    return [
+        Multiple("qA", a, curve.generator, public_a),
+        Multiple("qB", b, curve.generator, public_b),
+        Multiple("Z", a, public_b, shared),
+        Agreement("x_Z", b, public_a, _secret(shared.x, curve)),
+    ]
+
+
+def _secret(x: int, curve: Curve) -> bytes:
+    """The files pad their numbers in several ways. One that is too long stays so, and fails."""
+    return x.to_bytes(max(curve.field_bytes, (x.bit_length() + 7) // 8))
+
+
+_KINDS: dict[frozenset[str], Callable[[Record, Curve], list[Check]]] = {
+    frozenset({"QCAVSx", "QCAVSy", "dIUT", "QIUTx", "QIUTy", "ZIUT"}): _cdh,
+    frozenset({"d", "Qx", "Qy"}): _key_pair,
+    frozenset({"Qx", "Qy", "Result"}): _validation,
+    frozenset({"INPUT_SCALAR", "INPUT_U", "OUTPUT_U"}): _rfc7748,
+    frozenset({"dA", "x_qA", "y_qA", "dB", "x_qB", "y_qB", "x_Z", "y_Z"}): _rfc7027,
+}

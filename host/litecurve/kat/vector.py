@@ -1,0 +1,106 @@
+"""One known answer, and the checks from which the readers build it. None of them takes a key slot."""
+
+import enum
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from litecurve.curve import Curve
+from litecurve.device import Device
+from litecurve.elements import Element
+from litecurve.encoding import encode_public
+from litecurve.errors import InvalidKeyError, UnsupportedError
+
+
+class Outcome(enum.StrEnum):
+    PASSED = "passed"
+    FAILED = "failed"
+    SKIPPED = "skipped"
+
+
+class Check(Protocol):
+    def fault(self, device: Device, curve: Curve) -> str | None:
+        """What the device got wrong, if anything."""
+
+
+@dataclass(frozen=True)
+class Vector:
+    """`place` finds it in its file. `curve` is None for one that LiteCurve does not know."""
+
+    place: str
+    curve_name: str
+    curve: Curve | None
+    checks: Sequence[Check]
+
+    def run(self, device: Device) -> tuple[Outcome, str]:
+        """The outcome and its reason. A fault of the link or of the whole device is raised instead."""
+        if self.curve is None:
+            return Outcome.SKIPPED, "unknown curve"
+        try:
+            for check in self.checks:
+                if fault := check.fault(device, self.curve):
+                    return Outcome.FAILED, fault
+        except UnsupportedError as error:
+            return Outcome.SKIPPED, str(error)
+        except InvalidKeyError as error:
+            return Outcome.FAILED, f"refused ({error})"
+        return Outcome.PASSED, ""
+
+
+@dataclass(frozen=True)
+class Multiple:
+    """[k]base is `expected`, which the file calls `name`."""
+
+    name: str
+    k: int
+    base: Element
+    expected: Element
+
+    def fault(self, device: Device, curve: Curve) -> str | None:
+        usual_bits = curve.n.bit_length() if curve.n else curve.family.genus * curve.field_bits + 1
+        result = device.scalar_mult(curve, self.k, self.base, bits=max(usual_bits, self.k.bit_length()))
+        return None if result.value == self.expected else f"{self.name} differs"
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """The secret between `private` and `peer` is `expected`, which the file calls `name`."""
+
+    name: str
+    private: int | bytes
+    peer: Element
+    expected: bytes
+    cofactor: bool = False
+
+    def fault(self, device: Device, curve: Curve) -> str | None:
+        secret = device.exchange_once(curve, self.private, encode_public(curve, self.peer), self.cofactor)
+        return None if secret == self.expected else f"{self.name} differs: the device has {secret.hex()}"
+
+
+@dataclass(frozen=True)
+class BadPeer:
+    """Key agreement refuses `peer`."""
+
+    peer: Element
+
+    def fault(self, device: Device, curve: Curve) -> str | None:
+        return _unless_refused(lambda: device.exchange_once(curve, 1, encode_public(curve, self.peer)))
+
+
+@dataclass(frozen=True)
+class BadElement:
+    """Scalar multiplication refuses `element`."""
+
+    element: Element
+
+    def fault(self, device: Device, curve: Curve) -> str | None:
+        return _unless_refused(lambda: device.scalar_mult(curve, 1, self.element))
+
+
+def _unless_refused(request: Callable[[], object]) -> str | None:
+    """A coordinate too long to encode never reaches the device, and counts as refused."""
+    try:
+        request()
+    except InvalidKeyError:
+        return None
+    return "the device accepted an invalid element"
