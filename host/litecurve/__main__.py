@@ -1,0 +1,3 @@
+from litecurve.cli import main
+
+main(prog_name="litecurve")

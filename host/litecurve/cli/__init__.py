@@ -1,0 +1,53 @@
+"""The `litecurve` command. rich, `cryptography` and the key-file readers load only where they are used."""
+
+import click
+
+from litecurve import ports, protocol
+from litecurve.cli import demo, derive, doctor, kat, keys, options, sim, status
+from litecurve.cli.program import Program
+from litecurve.cli.target import Target
+
+__all__ = ["main"]
+
+
+@click.group(
+    cls=Program,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    commands=[
+        demo.demo,
+        derive.derive,
+        doctor.doctor,
+        kat.kat,
+        keys.erase,
+        keys.import_key,
+        keys.keygen,
+        keys.pubkey,
+        sim.sim,
+        status.curves,
+        status.info,
+        status.selftest,
+    ],
+    epilog="Exit status: 0 done, 1 refused or failed, 2 wrong usage.",
+)
+@click.option(
+    "-d",
+    "--device",
+    metavar="DEVICE",
+    envvar="LITECURVE_DEVICE",
+    help="A serial port, a pyserial URL, sim or sim:PROFILE.  [default: LITECURVE_DEVICE, else the board]",
+)
+@click.option(
+    "--baudrate",
+    metavar="RATE",
+    type=options.Between(1, ports.MAX_BAUDRATE),
+    default=protocol.DEFAULT_BAUDRATE,
+    show_default=True,
+    help="The rate that the bitstream was built for.",
+)
+@click.version_option(package_name="litecurve", message="litecurve %(version)s")
+@click.pass_context
+def main(context: click.Context, device: str | None, baudrate: int) -> None:
+    """Key agreement on a LiteCurve device."""
+    if device == "":  # an unset shell variable must not send a command to whichever board is attached
+        raise click.UsageError("The name after -d is empty.")
+    context.obj = Target(device, baudrate)

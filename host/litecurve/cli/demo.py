@@ -1,0 +1,126 @@
+"""`demo`: the self-test, then a key agreement on each family between the device and this machine."""
+
+import contextlib
+from dataclasses import dataclass
+
+import click
+
+from litecurve.cli import output
+from litecurve.cli.status import require_passed
+from litecurve.cli.target import Target, pass_target
+from litecurve.curve import Curve
+from litecurve.curvefile import load_curve
+from litecurve.device import Device
+from litecurve.errors import DeviceError, InvalidKeyError, LiteCurveError
+from litecurve.link import Timing
+from litecurve.results import DeviceInfo
+
+DEFAULT_CURVES = ("P-256", "X25519", "B-163", "g2-b83", "g2-b127", "g2-p127")
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """`peer_secret` is None if the peer refused the device's public key."""
+
+    curve: Curve
+    peer_name: str
+    device_secret: bytes
+    peer_secret: bytes | None
+    timing: Timing
+
+    @property
+    def matches(self) -> bool:
+        return self.device_secret == self.peer_secret
+
+
+@click.command()
+@click.argument("names", metavar="[CURVE]...", nargs=-1)
+@pass_target
+def demo(target: Target, names: tuple[str, ...]) -> None:
+    """Run the self-test, then agree keys with this machine.
+
+    The other side is OpenSSL or, on curves that `cryptography` lacks, the host's reference arithmetic.
+    Without a CURVE it shows every family. It borrows one free slot.
+    """
+    curves = [load_curve(name) for name in names]
+    with target.connect() as device:
+        facts = device.info()
+        slot = _free_slot(facts)
+        clock = f"{facts.clock_hz / 1e6:g} MHz"
+        output.result(f"Device: profile {facts.profile}, firmware {facts.firmware_version}, {clock}")
+        report = device.selftest()
+        output.result(f"Self-test: {output.verdict(report.passed)} ({', '.join(report.results)})")
+        require_passed(report)
+        agreements = []
+        for curve in curves or _default_curves(facts):
+            agreements.append(_agree(device, curve, slot))
+            _show_secrets(agreements[-1])
+    _show_summary(agreements, facts.clock_hz)
+    output.result()
+    output.result(f"Times are for one exchange at {clock}. The total adds the firmware, but not the wire.")
+    if wrong := [agreement.curve.name for agreement in agreements if not agreement.matches]:
+        raise DeviceError(f"the two sides disagree on {', '.join(wrong)}; do not trust this device")
+
+
+def _free_slot(facts: DeviceInfo) -> int:
+    free = [slot.number for slot in facts.slots if slot.curve is None]
+    if not free:
+        raise DeviceError("the demo needs a free slot, and every slot holds a key; erase one first")
+    return free[0]
+
+
+def _default_curves(facts: DeviceInfo) -> list[Curve]:
+    if lacking := [name for name in DEFAULT_CURVES if name not in facts.curves]:
+        output.note(f"note: profile {facts.profile} has no {', '.join(lacking)}")
+    names = [name for name in DEFAULT_CURVES if name in facts.curves] or facts.curves
+    return [load_curve(name) for name in names]
+
+
+def _agree(device: Device, curve: Curve, slot: int) -> Agreement:
+    from litecurve.cli.peers import peer_on
+
+    peer = peer_on(curve)
+    try:
+        key = device.generate_key(curve, slot)
+        public = key.public_bytes()
+        secret = key.exchange(peer.public)
+        timing = device.last_timing
+    except BaseException:
+        # By slot, as Ctrl-C may come after the device has made the key and before its reply.
+        with contextlib.suppress(LiteCurveError):
+            device.erase(slot)
+        raise
+    key.erase()
+    assert timing is not None
+    try:
+        return Agreement(curve, peer.name, secret, peer.exchange(public), timing)
+    except (ValueError, InvalidKeyError):
+        return Agreement(curve, peer.name, secret, None, timing)
+
+
+def _show_secrets(agreement: Agreement) -> None:
+    theirs = (
+        "refused the device's public key" if agreement.peer_secret is None else agreement.peer_secret.hex()
+    )
+    output.result()
+    output.result(f"{agreement.curve.name} shared secret")
+    output.result(f"  {'device':11}{agreement.device_secret.hex()}")
+    output.result(f"  {agreement.peer_name:11}{theirs}")
+
+
+def _show_summary(agreements: list[Agreement], clock_hz: int) -> None:
+    rows = [
+        (
+            agreement.curve.name,
+            agreement.curve.family.title,
+            output.security(agreement.curve),
+            f"{agreement.timing.core_cycles:,}",
+            f"{1000 * agreement.timing.core_cycles / clock_hz:.2f} ms",
+            f"{1000 * agreement.timing.total_cycles / clock_hz:.2f} ms",
+            "match" if agreement.matches else "MISMATCH",
+        )
+        for agreement in agreements
+    ]
+    numbers = ("Cycles", "Core", "Total")
+    output.result()
+    output.table(rows, header=("Curve", "Family", "Security", *numbers, "Result"), right=numbers)

@@ -1,0 +1,67 @@
+"""Reading the key files that a command names, and guarding them against its own output."""
+
+import contextlib
+import getpass
+import os
+import warnings
+from collections.abc import Iterator
+
+import click
+
+from litecurve import textfile
+from litecurve.curve import Curve
+from litecurve.errors import InvalidKeyError
+
+STANDARD_STREAM = "-"
+
+
+def check_paths(inputs: list[str | None], output: str | None) -> None:
+    """Refuses, before any work is done, what would fail at the end or destroy an input."""
+    from litecurve import keyfiles
+
+    if inputs.count(STANDARD_STREAM) > 1:
+        raise click.UsageError("Only one file can come from standard input.")
+    if output in (None, STANDARD_STREAM):
+        return
+    for path in inputs:
+        if path and os.path.isfile(path) and os.path.isfile(output) and os.path.samefile(path, output):
+            raise click.UsageError(f"The output would replace the input {path!r}; choose another file.")
+    keyfiles.check_writable(output)
+
+
+def read_private(path: str, curve: Curve | None, password_file: str | None) -> tuple[Curve, int | bytes]:
+    from litecurve import keyfiles
+
+    def password() -> bytes:
+        return _prompt() if password_file is None else _first_line(keyfiles.read_input(password_file))
+
+    data = keyfiles.read_input(path)
+    with naming(path):
+        return keyfiles.parse_private(data, curve, password)
+
+
+@contextlib.contextmanager
+def naming(path: str) -> Iterator[None]:
+    """Says which of a command's files a refusal is about."""
+    try:
+        yield
+    except InvalidKeyError as error:
+        raise InvalidKeyError(f"{'standard input' if path == STANDARD_STREAM else path}: {error}") from None
+
+
+def _first_line(data: bytes) -> bytes:
+    text = textfile.decode_text(data)
+    as_saved = data if "\ufffd" in text else text.encode()  # a password need not be UTF-8
+    return as_saved.partition(b"\n")[0].removesuffix(b"\r")
+
+
+def _prompt() -> bytes:
+    with warnings.catch_warnings():
+        # Without a terminal, getpass warns and then reads standard input in plain view.
+        warnings.simplefilter("error", getpass.GetPassWarning)
+        try:
+            return os.fsencode(getpass.getpass("Password: "))
+        except (getpass.GetPassWarning, EOFError, UnicodeError):
+            raise InvalidKeyError(
+                "the key is encrypted, and no password came from a terminal; give --password-file"
+            ) from None

@@ -1,0 +1,164 @@
+"""`keygen`, `import`, `pubkey` and `erase`: the keys in a device's slots."""
+
+import contextlib
+import functools
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import click
+
+from litecurve.cli import inputs, options, output
+from litecurve.cli.target import Target, pass_target
+from litecurve.curve import Curve
+from litecurve.curvefile import load_curve
+from litecurve.encoding import encode_public
+from litecurve.errors import LiteCurveError
+from litecurve.key import Key
+
+FORMS = ("pem", "der", "raw", "hex", "jwk")
+_BINARY_FORMS = ("der", "raw")
+
+_new_slot_option = options.slot(help="Where the key goes.  [default: the first that is free]")
+_overwrite_option = click.option("--overwrite", is_flag=True, help="Replace the key that --slot holds.")
+
+
+@dataclass(frozen=True)
+class PublicKeyOutput:
+    """Where a public key goes, and in what form."""
+
+    path: str
+    form: str
+    compressed: bool
+
+    def check_path(self, *input_paths: str | None) -> None:
+        to_terminal = self.path == inputs.STANDARD_STREAM and sys.stdout and sys.stdout.isatty()
+        if to_terminal and self.form in _BINARY_FORMS:
+            raise click.UsageError(f"The {self.form} form is binary; write it to a file with -o.")
+        inputs.check_paths(list(input_paths), self.path)
+
+    def check_form(self, curve: Curve) -> None:
+        """A trial with the generator, so that no key is made or replaced in vain."""
+        if curve.generator is not None:
+            self._format(curve, encode_public(curve, curve.generator))
+
+    def write(self, key: Key) -> None:
+        from litecurve import keyfiles
+
+        keyfiles.write_file(self.path, self._format(key.curve, key.public_bytes()), secret=False)
+
+    def _format(self, curve: Curve, public: bytes) -> bytes:
+        from litecurve import keyfiles
+
+        return keyfiles.format_public(curve, public, self.form, self.compressed)
+
+
+def _public_key_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds three options, and hands them to the command as `public`."""
+
+    @click.option("--format", "form", type=click.Choice(FORMS, False), default="pem", show_default=True)
+    @click.option("--compressed", is_flag=True, help="Write a Weierstrass point as x and a sign.")
+    @click.option("-o", "--output", "path", metavar="FILE", default="-", help="Write the public key here.")
+    @functools.wraps(command)
+    def bundled(path: str, form: str, compressed: bool, **others: Any) -> None:
+        command(public=PublicKeyOutput(path, form, compressed), **others)
+
+    return bundled
+
+
+@click.command()
+@click.argument("curve")
+@_new_slot_option
+@_overwrite_option
+@_public_key_options
+@pass_target
+def keygen(target: Target, curve: str, slot: int | None, overwrite: bool, public: PublicKeyOutput) -> None:
+    """Make a key on the device, and write its public key.
+
+    CURVE is a name or a curve file.
+    """
+    _check_overwrite(slot, overwrite)
+    public.check_path(curve)
+    loaded = load_curve(curve)
+    public.check_form(loaded)
+    with target.connect() as device:
+        _publish(device.generate_key(loaded, slot, overwrite=overwrite), public)
+    target.warn_if_keys_end()
+
+
+@click.command("import")
+@click.argument("keyfile")
+@options.curve
+@options.password_file
+@_new_slot_option
+@_overwrite_option
+@_public_key_options
+@pass_target
+def import_key(
+    target: Target,
+    keyfile: str,
+    curve: str | None,
+    password_file: str | None,
+    slot: int | None,
+    overwrite: bool,
+    public: PublicKeyOutput,
+) -> None:
+    """Put a private key into a slot, and write its public key.
+
+    KEYFILE is PEM, DER, JWK, raw or hex; - is standard input.
+    """
+    _check_overwrite(slot, overwrite)
+    public.check_path(keyfile, curve, password_file)
+    loaded, private = inputs.read_private(
+        keyfile, None if curve is None else load_curve(curve), password_file
+    )
+    public.check_form(loaded)
+    with target.connect() as device:
+        _publish(device.import_key(loaded, private, slot, overwrite=overwrite), public)
+    target.warn_if_keys_end()
+
+
+@click.command()
+@options.slot(required=True, help="The slot that holds the key.")
+@_public_key_options
+@pass_target
+def pubkey(target: Target, slot: int, public: PublicKeyOutput) -> None:
+    """Write the public key of the key in a slot."""
+    public.check_path()
+    target.require_lasting_keys()
+    with target.connect() as device:
+        public.write(device.key(slot))
+
+
+@click.command()
+@options.slot(help="Wipe this slot.")
+@click.option("--all", "every_slot", is_flag=True, help="Wipe every slot.")
+@pass_target
+def erase(target: Target, slot: int | None, every_slot: bool) -> None:
+    """Wipe one slot, or all of them."""
+    if every_slot == (slot is not None):
+        raise click.UsageError("Give either --slot or --all.")
+    with target.connect() as device:
+        if slot is None:
+            device.erase_all()
+        else:
+            device.erase(slot)
+    output.note("erased every slot" if every_slot else f"erased slot {slot}")
+    target.warn_if_keys_end()
+
+
+def _check_overwrite(slot: int | None, overwrite: bool) -> None:
+    if overwrite and slot is None:
+        raise click.UsageError("--overwrite needs --slot, to say which key to replace.")
+
+
+def _publish(key: Key, public: PublicKeyOutput) -> None:
+    """A command that fails leaves no key behind, as nobody would know its slot."""
+    try:
+        public.write(key)
+    except BaseException:
+        with contextlib.suppress(LiteCurveError):  # the first error says more
+            key.erase()
+        raise
+    output.note(f"{key.curve.name} key in slot {key.slot}")

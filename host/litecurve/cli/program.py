@@ -1,0 +1,61 @@
+"""Turns every way in which a command can end into an exit status and at most one line."""
+
+import os
+import sys
+from typing import Any, NoReturn
+
+import click
+
+from litecurve import textfile
+from litecurve.cli import output
+from litecurve.errors import LiteCurveError
+
+FAILED, WRONG_USAGE, INTERRUPTED = 1, 2, 130
+_GLOBAL_OPTIONS = ("-d", "--device", "--baudrate")
+
+
+class Program(click.Group):
+    def main(self, *args: Any, **options: Any) -> NoReturn:
+        options["standalone_mode"] = False  # errors come here instead of being printed by click
+        status: int | None
+        try:
+            status = super().main(*args, **options)
+        except click.exceptions.NoArgsIsHelpError as error:
+            error.show()
+            status = WRONG_USAGE
+        except click.UsageError as error:
+            status = _report(_usage_message(error), WRONG_USAGE)
+        except (click.Abort, KeyboardInterrupt):
+            status = _report("interrupted", INTERRUPTED)
+        except LiteCurveError as error:
+            status = _report(str(error), FAILED)
+        except OSError as error:
+            status = _report(f"{error.filename or 'input or output'}: {textfile.reason(error)}", FAILED)
+        except Exception as error:
+            if sys.flags.dev_mode:
+                raise
+            status = _report(f"a bug in litecurve: {error!r}; PYTHONDEVMODE=1 shows where", FAILED)
+        _drop_unwritable_output()
+        sys.exit(status or 0)
+
+
+def _report(message: str, status: int) -> int:
+    output.note(f"error: {message}")
+    return status
+
+
+def _usage_message(error: click.UsageError) -> str:
+    if isinstance(error, click.NoSuchOption) and error.option_name in _GLOBAL_OPTIONS:
+        return f"{error.option_name} goes before the command, as in `litecurve -d sim info`"
+    message = " ".join(error.format_message().split())
+    command = error.ctx.command_path if error.ctx else "litecurve"
+    return f"{message}{'' if message.endswith(('.', '?', '?)')) else '.'} See `{command} --help`."
+
+
+def _drop_unwritable_output() -> None:
+    """Python flushes standard output once more as it exits, and would report the same failure again."""
+    try:
+        if sys.stdout:
+            sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

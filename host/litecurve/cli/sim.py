@@ -1,0 +1,33 @@
+"""`sim`: a simulated device that outlasts one command."""
+
+import contextlib
+import signal
+
+import click
+
+from litecurve import simulation
+from litecurve.cli import options, output
+
+
+@click.command()
+@click.argument("profile", default=simulation.DEFAULT_PROFILE)
+@click.option(
+    "--tcp",
+    metavar="PORT",
+    type=options.Between(0, 65535),
+    help="Listen on this loopback port instead of a pseudo-terminal; 0 takes any that is free.",
+)
+def sim(profile: str, tcp: int | None) -> None:
+    """Run a simulated device until Ctrl-C.
+
+    The first line printed is its address, for -d or LITECURVE_DEVICE.
+    """
+    # SIGINT too: a shell starts its background jobs with that signal ignored.
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.default_int_handler)
+    with contextlib.closing(simulation.start(profile)) as simulator:
+        address = simulator.address if tcp is None else simulator.listen(tcp)
+        with contextlib.suppress(KeyboardInterrupt):
+            output.result(address)
+            output.note(f"try `litecurve -d {address} info`; Ctrl-C ends this device and its keys")
+            simulator.wait()

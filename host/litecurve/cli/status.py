@@ -1,0 +1,72 @@
+"""`info`, `curves` and `selftest`: what a device is, has and can do."""
+
+import click
+
+from litecurve import registry
+from litecurve.cli import output
+from litecurve.cli.target import Target, pass_target
+from litecurve.errors import DeviceError, LiteCurveError
+from litecurve.results import SelfTestReport
+
+
+@click.command()
+@pass_target
+def info(target: Target) -> None:
+    """Show the device's profile, versions, curves and slots."""
+    with target.connect() as device:
+        facts = device.info()
+    output.table(
+        [
+            ("Profile", facts.profile),
+            ("Firmware", facts.firmware_version),
+            ("Protocol", str(facts.protocol_version)),
+            ("Clock", f"{facts.clock_hz / 1e6:g} MHz"),
+            ("Self-test", output.verdict(facts.selftest_passed)),
+            ("Methods", " ".join(facts.methods)),
+            ("Curves", " ".join(facts.curves)),
+            *((f"Slot {slot.number}", slot.curve.name if slot.curve else "empty") for slot in facts.slots),
+        ]
+    )
+
+
+@click.command()
+@pass_target
+def curves(target: Target) -> None:
+    """List the named curves, and which of them the device has.
+
+    Curves under 112 bits of security are marked legacy.
+    """
+    present = _curves_on(target)
+    rows = []
+    for curve in registry.NAMED_CURVES:
+        has = "?" if present is None else "yes" if curve.name in present else "no"
+        aliases = " ".join(registry.ALIASES[curve])
+        rows.append((curve.name, curve.family.title, output.security(curve), has, aliases))
+    output.table(rows, header=("Curve", "Family", "Security", "Device", "Aliases"))
+
+
+@click.command()
+@pass_target
+def selftest(target: Target) -> None:
+    """Run the device's known-answer tests."""
+    with target.connect() as device:
+        report = device.selftest()
+    output.table((name, output.verdict(passed)) for name, passed in report.results.items())
+    require_passed(report)
+
+
+def require_passed(report: SelfTestReport) -> None:
+    if failed := [name for name, passed in report.results.items() if not passed]:
+        raise DeviceError(f"the self-test failed in {', '.join(failed)}; build and load the bitstream again")
+
+
+def _curves_on(target: Target) -> tuple[str, ...] | None:
+    """None if the user named no device and none answers: the list is useful without one."""
+    try:
+        with target.connect() as device:
+            return device.info().curves
+    except LiteCurveError as error:
+        if target.name:
+            raise
+        output.note(f"note: {error}")
+        return None

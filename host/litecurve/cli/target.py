@@ -1,0 +1,38 @@
+"""The device that the global options name."""
+
+from dataclasses import dataclass
+
+import click
+
+from litecurve import simulation
+from litecurve.cli import output
+from litecurve.device import Device, connect
+from litecurve.errors import DeviceError
+
+_LASTING = "`litecurve sim` starts one that lasts"
+
+
+@dataclass(frozen=True)
+class Target:
+    """`name` is None for the one attached board."""
+
+    name: str | None
+    baudrate: int
+
+    @property
+    def ends_with_command(self) -> bool:
+        return self.name is not None and simulation.profile_of(self.name) is not None
+
+    def connect(self) -> Device:
+        return connect(self.name, self.baudrate)
+
+    def warn_if_keys_end(self) -> None:
+        if self.ends_with_command:
+            output.note(f"note: this simulator ends with the command, and its keys with it; {_LASTING}")
+
+    def require_lasting_keys(self) -> None:
+        if self.ends_with_command:
+            raise DeviceError(f"the slot is empty, as `{self.name}` is a new simulator each time; {_LASTING}")
+
+
+pass_target = click.make_pass_decorator(Target)
