@@ -1,0 +1,52 @@
+"""Running the command, in this process or as its own, and OpenSSL beside it."""
+
+import contextlib
+import os
+import subprocess
+import sys
+
+LITECURVE = (sys.executable, "-m", "litecurve")
+PATIENCE = 600  # seconds; only ends a hang, and covers the simulator's first build
+
+
+def clean_environment(**extra):
+    """Without the developer's own device, which no test may reach."""
+    return {name: value for name, value in os.environ.items() if name != "LITECURVE_DEVICE"} | extra
+
+
+def run_process(*arguments, **options):
+    """In a session of its own, so that it has no terminal to prompt on."""
+    options = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
+    return subprocess.run(
+        [*map(str, arguments)], env=clean_environment(), start_new_session=True, timeout=PATIENCE, **options
+    )
+
+
+@contextlib.contextmanager
+def lasting_simulator(*arguments):
+    """Yields the `litecurve sim` process and its address."""
+    with subprocess.Popen([*LITECURVE, "sim", *arguments], stdout=subprocess.PIPE, text=True) as process:
+        try:
+            address = process.stdout.readline().strip()
+            assert address, "the simulator did not start"
+            yield process, address
+        finally:
+            process.terminate()
+
+
+def openssl(*arguments):
+    return subprocess.run(["openssl", *map(str, arguments)], check=True, capture_output=True).stdout
+
+
+def done(result):
+    assert result.exit_code == 0, result.stderr
+    return result.stdout
+
+
+def refusal(result, status=1):
+    """The one line of a command that printed nothing else."""
+    assert (result.exit_code, result.stdout) == (status, ""), result.stderr
+    (line,) = result.stderr.splitlines()
+    assert line.startswith("error: ")
+    assert "a bug in litecurve" not in line
+    return line

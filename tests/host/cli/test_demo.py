@@ -1,0 +1,85 @@
+"""`demo`."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+import litecurve
+from litecurve import Device, Key
+from litecurve.results import SelfTestReport
+from tests import vectors
+from tests.host.cli.support import done, refusal
+
+
+def summary(stdout, curve):
+    return re.split(r"\s{2,}", re.search(rf"^{re.escape(curve)}  .*", stdout, re.MULTILINE)[0])
+
+
+def test_every_family_agrees_and_the_slots_stay_as_they_were(cli, stored):
+    public = done(cli("keygen", "K-163"))
+    stdout = done(cli("demo"))
+    assert "Self-test: passed" in stdout
+    shown = re.findall(r"(\S+) shared secret\n  device +([0-9a-f]+)\n  (\w+) +\2\n", stdout)
+    assert [(curve, len(secret) // 2, peer) for curve, secret, peer in shown] == [
+        ("P-256", 32, "OpenSSL"),
+        ("X25519", 32, "OpenSSL"),
+        ("B-163", 21, "reference"),
+        ("g2-b83", 22, "reference"),
+        ("g2-b127", 32, "reference"),
+        ("g2-p127", 32, "reference"),
+    ]
+    clock_mhz = float(re.search(r"([\d.]+) MHz", stdout)[1])
+    for curve, _, _ in shown:
+        _, _, security, cycles, core, total, result = summary(stdout, curve)
+        assert ("legacy" in security) == (curve in ("B-163", "g2-b83"))
+        core_ms, total_ms = (float(time.removesuffix(" ms")) for time in (core, total))
+        assert core_ms == pytest.approx(int(cycles.replace(",", "")) / clock_mhz / 1000, abs=0.006)
+        assert total_ms > core_ms > 0
+        assert result == "match"
+    assert stored() == {0: "K-163"}
+    assert done(cli("pubkey", "--slot", 0)) == public
+
+
+def test_a_curve_file_whose_name_looks_like_markup(cli):
+    name = "[/bold][red]mine:smile:"
+    Path("curve.json").write_text(json.dumps(vectors.genus2("g2-b13")["curve"] | {"name": name}))
+    assert summary(done(cli("demo", "curve.json")), name)[-1] == "match"
+
+
+def test_a_mismatch_fails(cli, stored, monkeypatch):
+    exchange = Key.exchange
+    monkeypatch.setattr(Key, "exchange", lambda key, peer: exchange(key, peer)[::-1])
+    result = cli("demo", "K-163")
+    assert result.exit_code == 1
+    assert summary(result.stdout, "K-163")[-1] == "MISMATCH"
+    assert "disagree on K-163" in result.stderr
+    assert stored() == {}
+
+
+def test_a_failed_selftest_ends_it(cli, monkeypatch):
+    monkeypatch.setattr(Device, "selftest", lambda _: SelfTestReport({"unit": False}))
+    result = cli("demo")
+    assert result.exit_code == 1
+    assert "Self-test: FAILED" in result.stdout
+    assert "secret" not in result.stdout
+
+
+def test_ctrl_c_leaves_no_key(cli, stored, monkeypatch):
+    generate_key = Device.generate_key
+
+    def interrupted(*arguments):
+        generate_key(*arguments)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Device, "generate_key", interrupted)
+    assert cli("demo", "K-163").exit_code == 130
+    assert stored() == {}
+
+
+def test_a_full_device_keeps_its_keys(cli, address, stored):
+    with litecurve.connect(address) as device:
+        slots = {device.import_key("K-163", 2).slot for _ in device.info().slots}
+    assert "needs a free slot" in refusal(cli("demo"))
+    assert set(stored()) == slots

@@ -1,0 +1,49 @@
+"""The scripts in examples/, between two devices, and the examples in the API's manual."""
+
+import re
+import sys
+from pathlib import Path
+
+import pytest
+
+import litecurve
+from tests.host.cli.support import lasting_simulator, run_process
+
+ROOT = Path(__file__).resolve().parents[3]
+
+
+@pytest.fixture(scope="module")
+def second_address():
+    with lasting_simulator() as (_, address):
+        yield address
+
+
+@pytest.mark.parametrize("script", ["ecdh.py", "hecc.py"])
+def test_both_sides_get_one_key_and_keep_none(address, second_address, stored, script):
+    process = run_process(sys.executable, ROOT / "examples" / script, address, second_address, text=True)
+    assert process.returncode == 0, process.stderr
+    assert re.fullmatch(r"Alice +([0-9a-f]{64})\nBob +\1\n", process.stdout)
+    assert stored() == {}
+
+
+@pytest.mark.parametrize("script", ["ecdh.py", "hecc.py"])
+def test_a_missing_device_gets_one_line(address, stored, tmp_path, script):
+    process = run_process(sys.executable, ROOT / "examples" / script, address, tmp_path / "port", text=True)
+    assert process.returncode == 1
+    assert re.fullmatch(r"error: there is no port .*\n", process.stderr)
+    assert stored() == {}
+
+
+def test_the_manuals_examples_run(address, monkeypatch):
+    connect = litecurve.connect
+    monkeypatch.setattr(litecurve, "connect", lambda *_: connect(address))
+    examples = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "api.md").read_text(), re.DOTALL)
+    assert examples
+    for example in examples:
+        exec(example, {})
+
+
+def test_the_manual_has_every_public_name():
+    manual = (ROOT / "docs" / "api.md").read_text()
+    members = [name for kind in (litecurve.Device, litecurve.Key) for name in vars(kind) if name[0] != "_"]
+    assert [name for name in (*litecurve.__all__, *members) if not re.search(rf"`{name}\b", manual)] == []
