@@ -1,0 +1,101 @@
+"""make.py's commands: what each needs, and what it then runs."""
+
+import argparse
+import os
+from pathlib import Path
+from typing import NamedTuple, NoReturn
+
+from tools import system
+from tools.environment import Environment
+from tools.lint import lint
+from tools.steps import SetupError, say
+
+ROOT = Path(__file__).resolve().parent.parent
+FAILED, WRONG_USAGE, INTERRUPTED = 1, 2, 130
+
+# By file, as the tests of one file share a simulator.
+_PYTEST = ("pytest", "-n", "auto", "--maxprocesses", "4", "--dist", "loadfile")
+
+
+class Command(NamedTuple):
+    summary: str
+    tools: tuple[system.Tool, ...]
+    takes_arguments: bool = True
+
+
+COMMANDS = {
+    "demo": Command("run the self-test and key agreements on the simulated SoC", system.SIMULATOR),
+    "test": Command("run the tests; --full adds the long ones, and the rest goes to pytest", system.TESTS),
+    "setup": Command("create .venv/ and install the system tools for demo and test", system.TESTS, False),
+    "lint": Command("check the style and types of the Python and the C", system.LINTERS, False),
+    "build": Command("build a bitstream, as in `build --board ulx3s --fpga 25F`", system.FIRMWARE),
+    "load": Command(
+        "build if stale, write the board's SRAM and self-test", (*system.FIRMWARE, system.LOADER)
+    ),
+    "flash": Command("the same for the board's flash", (*system.FIRMWARE, system.LOADER)),
+    "listing": Command("print the coprocessor's instruction ROM", ()),
+    "bench": Command("measure, and rewrite the figures in the docs", system.SIMULATOR),
+    "docs": Command("rewrite the generated tables in the docs", ()),
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(WRONG_USAGE, f"error: {message}; see `./make.py --help`\n")
+
+
+def main(arguments: list[str]) -> int:
+    name, rest = _parse(arguments)
+    environment = Environment(ROOT)
+    try:
+        venv_module = [] if environment.is_reusable() else [system.VENV_MODULE]
+        system.provide([*venv_module, *tools_for(name, rest)])
+        environment.update()
+        return _run(name, rest, environment)
+    except (SetupError, OSError) as error:
+        say(f"error: {error}")
+        return FAILED
+    except KeyboardInterrupt:
+        say("\nerror: interrupted")
+        return INTERRUPTED
+
+
+def tools_for(name: str, arguments: list[str]) -> list[system.Tool]:
+    if {"-h", "--help"} & set(arguments):
+        return []
+    return [tool for tool in COMMANDS[name].tools if not (tool is system.LOADER and "--dry-run" in arguments)]
+
+
+def _parse(arguments: list[str]) -> tuple[str, list[str]]:
+    """Only the command's name is read here; the program that it leads to reads the rest."""
+    parser = _Parser(
+        usage="./make.py COMMAND [ARGUMENTS]",
+        description="Each command first sets up what it needs.\n\ncommands:\n"
+        + "\n".join(f"  {name:9}{command.summary}" for name, command in COMMANDS.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("command", metavar="COMMAND", choices=COMMANDS, help=argparse.SUPPRESS)
+    name, rest = parser.parse_args(arguments[:1] or ["--help"]).command, arguments[1:]
+    if not COMMANDS[name].takes_arguments:
+        parser.parse_args(arguments)
+    return name, rest
+
+
+def _hand_over(environment: Environment, module: str, *arguments: str) -> NoReturn:
+    """The module takes this process's place, so signals and the exit status are its own."""
+    python = str(environment.python)
+    os.execve(python, [python, "-m", module, *arguments], environment.variables())
+
+
+def _run(name: str, arguments: list[str], environment: Environment) -> int:
+    if name == "setup":
+        say(f"Ready: try `{os.path.relpath(environment.bin / 'litecurve')} -d sim demo`")
+        return 0
+    if name == "lint":
+        return lint(environment)
+    if name == "demo":
+        _hand_over(environment, "litecurve", "-d", "sim", "demo", *arguments)
+    if name == "test":
+        os.chdir(environment.root)
+        _hand_over(environment, *_PYTEST, *arguments)
+    _hand_over(environment, "litecurve_boards", name, *arguments)

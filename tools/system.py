@@ -1,0 +1,103 @@
+"""The programs that come from the operating system, and their installation on Debian and Ubuntu."""
+
+import importlib.util
+import os
+import platform
+import select
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from tools.steps import SetupError, say
+
+_PIPED_ANSWER_SECONDS = 2
+
+
+class Tool(NamedTuple):
+    program: str
+    package: str  # Debian's
+
+
+FIRMWARE = (Tool("riscv64-unknown-elf-gcc", "gcc-riscv64-unknown-elf"),)
+SIMULATOR = (Tool("make", "make"), Tool("g++", "g++"), Tool("verilator", "verilator"), *FIRMWARE)
+TESTS = (*SIMULATOR, Tool("openssl", "openssl"), Tool("git", "git"))
+LINTERS = (*TESTS, Tool("clang-format", "clang-format"), Tool("cppcheck", "cppcheck"))
+LOADER = Tool("openFPGALoader", "openfpgaloader")
+
+# Debian splits this part of the standard library off.
+VENV_MODULE = Tool("Python's venv module", f"python3.{sys.version_info.minor}-venv")
+
+
+def provide(tools: Iterable[Tool]) -> None:
+    """Installs those that are missing, or raises SetupError with what to install."""
+    missing = [tool for tool in tools if not _is_present(tool)]
+    if not missing:
+        return
+    packages = [tool.package for tool in missing]
+    if not _is_debian():
+        raise SetupError(
+            f"install {_programs(missing)} with this system's package manager, then run this again "
+            f"(Debian calls the packages {' '.join(packages)})"
+        )
+    say(f"Missing system packages: {' '.join(packages)}")
+    _apt_install(packages, _as_root(packages))
+    if still_missing := [tool for tool in missing if not _is_present(tool)]:
+        raise SetupError(f"{_programs(still_missing)} cannot be found after installation; check PATH")
+
+
+def _programs(tools: list[Tool]) -> str:
+    return ", ".join(tool.program for tool in tools)
+
+
+def _is_present(tool: Tool) -> bool:
+    if tool is VENV_MODULE:
+        importlib.invalidate_caches()
+        return all(importlib.util.find_spec(name) for name in ("venv", "ensurepip"))
+    return shutil.which(tool.program) is not None
+
+
+def _is_debian() -> bool:
+    try:
+        release = platform.freedesktop_os_release()
+    except OSError:
+        return False
+    names = f"{release['ID']} {release.get('ID_LIKE', '')}".split()
+    return bool({"debian", "ubuntu"} & set(names)) and shutil.which("apt-get") is not None
+
+
+def _as_root(packages: list[str]) -> list[str]:
+    """What to put before a command so that it runs as root, with the user's consent."""
+    if os.geteuid() == 0:
+        return []
+    install = f"apt-get install {' '.join(packages)}"
+    if not shutil.which("sudo"):
+        raise SetupError(f"as root, run `apt-get update && {install}`, then run this again")
+    if not _agrees("Install them with sudo apt-get? [y/N] "):
+        raise SetupError(f"run `sudo apt-get update && sudo {install}`, then run this again")
+    return ["sudo"]
+
+
+def _agrees(question: str) -> bool:
+    """No answer is no. A pipe that stays silent, as in CI, is not waited for."""
+    if sys.stdin is None:
+        return False
+    say(question, end="")
+    at_terminal = sys.stdin.isatty()
+    ready, _, _ = select.select([sys.stdin], [], [], None if at_terminal else _PIPED_ANSWER_SECONDS)
+    answer = sys.stdin.readline() if ready else ""
+    if not (at_terminal and answer):
+        say("")
+    return answer.strip().lower() in ("y", "yes")
+
+
+def _apt_install(packages: list[str], as_root: list[str]) -> None:
+    def apt_get(*arguments: str) -> int:
+        command = [*as_root, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-q", *arguments]
+        return subprocess.run(command, stdin=subprocess.DEVNULL, stdout=sys.stderr).returncode
+
+    # A fresh system has no lists, or stale ones. One unreachable source fails this and may not matter.
+    apt_get("update")
+    if apt_get("install", "-y", "--no-install-recommends", "-o", "DPkg::Lock::Timeout=120", *packages):
+        raise SetupError(f"apt-get could not install {' '.join(packages)}; its reason is above")
