@@ -49,7 +49,8 @@ def demo(target: Target, names: tuple[str, ...]) -> None:
         clock = f"{facts.clock_hz / 1e6:g} MHz"
         output.result(f"Device: profile {facts.profile}, firmware {facts.firmware_version}, {clock}")
         report = device.selftest()
-        output.result(f"Self-test: {output.verdict(report.passed)} ({', '.join(report.results)})")
+        score = f"{sum(report.results.values())} of {len(report.results)} tests right"
+        output.result(f"Self-test: {output.verdict(report.passed)} ({score})")
         require_passed(report)
         agreements = []
         for curve in curves or _default_curves(facts):

@@ -2,7 +2,7 @@
 
 import click
 
-from litecurve.cli import inputs, options, output
+from litecurve.cli import inputs, options
 from litecurve.cli.target import Target, pass_target
 from litecurve.curvefile import load_curve
 from litecurve.errors import InvalidKeyError
@@ -86,9 +86,8 @@ def derive(
     if hkdf is not None:
         secret = _hkdf_sha256(secret, hkdf, salt, info)
     if path is None:
-        output.result(secret.hex())
-    else:
-        keyfiles.write_file(path, secret, secret=True)
+        path, secret = inputs.STANDARD_STREAM, f"{secret.hex()}\n".encode()
+    keyfiles.write_file(path, secret, secret=True)
 
 
 def _hkdf_sha256(secret: bytes, length: int, salt: bytes | None, info: bytes | None) -> bytes:

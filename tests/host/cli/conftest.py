@@ -14,7 +14,8 @@ from tests.host.cli.support import lasting_simulator
 @pytest.fixture(autouse=True)
 def _isolated(monkeypatch, tmp_path):
     """No test finds a real board, and each has a folder of its own."""
-    monkeypatch.delenv("LITECURVE_DEVICE", raising=False)
+    for name in ("LITECURVE_DEVICE", "FORCE_COLOR", "NO_COLOR"):
+        monkeypatch.delenv(name, raising=False)
     monkeypatch.setattr(list_ports, "comports", list)
     monkeypatch.chdir(tmp_path)
 

@@ -95,6 +95,15 @@ def test_a_wrong_answer_fails_with_its_place_and_progress_goes_to_standard_error
     assert stored() == {}
 
 
+def test_a_terminal_gets_a_bar_and_still_sees_the_failures(cli, monkeypatch):
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    monkeypatch.setenv("TERM", "xterm")
+    stderr = kat(cli, key_pairs((5, 5), (6, 7))).stderr
+    assert "\N{BOX DRAWINGS HEAVY HORIZONTAL}" in stderr
+    assert "2/2" in stderr
+    assert "failed: K-163, line 8: Q differs" in stderr
+
+
 def test_validation_fails_in_both_directions(cli):
     g = load_curve("K-163").generator
     cases = [(g.y, "P"), (g.y ^ 1, "F"), (1 << 200, "F"), (g.y, "F"), (g.y ^ 1, "P")]
