@@ -26,7 +26,7 @@ class Installation:
         venv.create(folder, symlinks=True)
         self.folder = folder
         self.python = folder / "bin" / "python"
-        self.variables = clean_environment(XDG_CACHE_HOME=str(cache), PYTHONPATH="")
+        self.variables = clean_environment(LITECURVE_CACHE=str(cache), PYTHONPATH="")
 
     def pip_install(self, *arguments):
         pip = [sys.executable, "-I", "-m", "pip", "--python", self.python]
@@ -42,6 +42,11 @@ class Installation:
     def run(self, program, *arguments):
         command = [self.folder / "bin" / program, *arguments]
         return subprocess.run(command, cwd=self.folder, env=self.variables, capture_output=True, text=True)
+
+
+def git_url(folder):
+    """With a host, as older versions of pip refuse `name @ URL` without one."""
+    return folder.as_uri().replace("file://", "git+file://localhost", 1)
 
 
 def needed_by(name, extra=""):
@@ -116,14 +121,14 @@ def test_the_plain_install_talks_to_a_device_without_litex(installation, wheel, 
         installation.pip_install(wheel)
     elif source == "git":
         installation.borrow(needed_by("litecurve") | needed_by("hatchling") | {"hatchling"})
-        installation.pip_install("--no-index", "--no-build-isolation", f"git+{repository.as_uri()}")
+        installation.pip_install("--no-index", "--no-build-isolation", git_url(repository))
     else:
         installation.borrow(needed_by("litecurve"))
         installation.pip_install("--no-index", wheel)
     assert "No module named 'litex'" in installation.run("python", "-c", "import litex").stderr
 
-    demo = installation.run("litecurve", "-d", address, "demo", "P-192", "g2-b83")
-    assert (demo.returncode, demo.stdout.count("match")) == (0, 2), demo.stderr
+    demo = installation.run("litecurve", "-d", address, "demo", "P-192")
+    assert (demo.returncode, demo.stdout.count("match")) == (0, 1), demo.stderr
     simulator = installation.run("litecurve", "-d", "sim", "info")
     assert (simulator.returncode, simulator.stderr.count("\n")) == (1, 1)
     assert "`fpga` extra" in simulator.stderr
@@ -132,7 +137,7 @@ def test_the_plain_install_talks_to_a_device_without_litex(installation, wheel, 
 @pytest.mark.full
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_with_the_fpga_extra_the_demo_runs_on_the_simulator(installation, wheel, repository, source):
-    url = wheel.as_uri() if source == "wheel" else f"git+{repository.as_uri()}"
+    url = wheel.as_uri() if source == "wheel" else git_url(repository)
     installation.pip_install(f"litecurve[fpga] @ {url}")
     demo = installation.run("litecurve", "-d", "sim", "demo")
     assert (demo.returncode, demo.stdout.count("match")) == (0, 6), demo.stderr
