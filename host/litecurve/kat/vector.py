@@ -84,7 +84,12 @@ class BadPeer:
     peer: Element
 
     def fault(self, device: Device, curve: Curve) -> str | None:
-        return _unless_refused(lambda: device.exchange_once(curve, 1, encode_public(curve, self.peer)))
+        try:
+            public = encode_public(curve, self.peer)
+        except InvalidKeyError:
+            # A coordinate too long to encode counts as refused, but only on a curve that the device has.
+            return BadElement(self.peer).fault(device, curve)
+        return _unless_refused(lambda: device.exchange_once(curve, 1, public))
 
 
 @dataclass(frozen=True)
@@ -98,7 +103,6 @@ class BadElement:
 
 
 def _unless_refused(request: Callable[[], object]) -> str | None:
-    """A coordinate too long to encode never reaches the device, and counts as refused."""
     try:
         request()
     except InvalidKeyError:

@@ -148,6 +148,6 @@ def test_a_bad_file_is_refused_before_any_device_is_opened(bare, content, cause)
 
 
 def test_a_run_that_tests_nothing_says_so(cli):
-    result = kat(cli, "[P-384]\nd = 1\nQx = 1\nQy = 1\n")
+    result = kat(cli, f"[P-384]\nQx = {1 << 384:x}\nQy = 1\nResult = F\n")
     assert done(result).endswith("0 passed, 0 failed, 1 skipped\n")
     assert "nothing was tested" in result.stderr
