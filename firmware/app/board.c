@@ -40,6 +40,7 @@ void board_send(uint8_t byte) {
 }
 
 void board_begin_request(void) {
+    __asm__ volatile("fence.i"); /* with the cache empty, a request's time owes nothing to earlier ones */
     REGISTER(SOC_SLEEPER_RESTART) = 1;
     host_is_waiting = true;
     last_heartbeat = 0;
@@ -49,8 +50,10 @@ uint32_t board_request_cycles(void) { return REGISTER(SOC_SLEEPER_ELAPSED); }
 
 void board_keep_alive(void) {
     uint32_t tick = board_request_cycles() & -(1u << SOC_TICK_BITS);
+    /* A request may also be waiting for the self-test at power-on. */
+    bool is_due = tick != last_heartbeat && (host_is_waiting || !REGISTER(SOC_UART_RXEMPTY));
     /* On a slow line one flag is still leaving, and more would only delay the reply. */
-    if (host_is_waiting && tick != last_heartbeat && REGISTER(SOC_UART_TXEMPTY)) {
+    if (is_due && REGISTER(SOC_UART_TXEMPTY)) {
         board_send(PROTOCOL_FLAG);
     }
     last_heartbeat = tick;

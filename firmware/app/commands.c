@@ -5,8 +5,6 @@
 #include "selftest.h"
 #include "slots.h"
 
-#define HANDLE_BYTES (1u + PROTOCOL_ID_BYTES)
-
 /* The next `size` bytes of the request, or NULL. */
 static const uint8_t *take(command_call *call, size_t size) {
     if (size > call->left) {
@@ -40,7 +38,7 @@ static int take_curve(command_call *call, litecurve_curve *curve) {
 }
 
 static int take_key(command_call *call, key_slot **slot) {
-    const uint8_t *handle = take(call, HANDLE_BYTES);
+    const uint8_t *handle = take(call, COMMAND_HANDLE_BYTES);
     if (handle == NULL) {
         return STATUS_BAD_REQUEST;
     }
@@ -156,7 +154,7 @@ static int describe_key(command_call *call) {
 
 static int public_key(command_call *call) {
     key_slot *slot;
-    int status = call->left == HANDLE_BYTES ? take_key(call, &slot) : STATUS_BAD_REQUEST;
+    int status = call->left == COMMAND_HANDLE_BYTES ? take_key(call, &slot) : STATUS_BAD_REQUEST;
     if (status != LITECURVE_OK) {
         return status;
     }
@@ -166,7 +164,7 @@ static int public_key(command_call *call) {
 
 static int erase(command_call *call) {
     key_slot *slot;
-    int status = call->left == HANDLE_BYTES ? take_key(call, &slot) : STATUS_BAD_REQUEST;
+    int status = call->left == COMMAND_HANDLE_BYTES ? take_key(call, &slot) : STATUS_BAD_REQUEST;
     return status == LITECURVE_OK ? slots_erase(slots_number(slot)) : status;
 }
 

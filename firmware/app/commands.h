@@ -5,8 +5,11 @@
 #include "litecurve.h"
 #include "protocol.h"
 
-/* The description of the device, or a key's handle and curve, whichever is longer. */
-#define COMMAND_MAX_REPLY_BYTES (sizeof DEVICE_DESCRIPTION + LITECURVE_MAX_CURVE_BYTES)
+#define COMMAND_HANDLE_BYTES (1u + PROTOCOL_ID_BYTES)
+#define COMMAND_KEY_REPLY_BYTES (COMMAND_HANDLE_BYTES + LITECURVE_MAX_CURVE_BYTES)
+#define COMMAND_MAX_REPLY_BYTES                                                                              \
+    (sizeof DEVICE_DESCRIPTION > COMMAND_KEY_REPLY_BYTES ? sizeof DEVICE_DESCRIPTION                         \
+                                                         : COMMAND_KEY_REPLY_BYTES)
 
 typedef struct {
     litecurve_core *core;

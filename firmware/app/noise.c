@@ -11,7 +11,7 @@ static uint32_t previous, run;
 
 /* One window of the adaptive proportion test. No branch depends on a sample until a test has failed. */
 static void collect_window(uint8_t samples[NOISE_BYTES]) {
-    uint32_t word = 0, first = 0, like_first = 0, too_long = 0;
+    uint32_t word = 0, like_first = 0, too_long = 0;
     for (uint32_t i = 0; i < 8 * NOISE_BYTES; i++, word >>= 1) {
         if (i % 32 == 0) {
             word = board_sample_noise();
@@ -20,8 +20,7 @@ static void collect_window(uint8_t samples[NOISE_BYTES]) {
             samples[i / 8] = (uint8_t)word;
         }
         uint32_t sample = word & 1;
-        first = i == 0 ? sample : first;
-        like_first += 1 ^ sample ^ first;
+        like_first += 1 ^ sample ^ (samples[0] & 1);
         run = (run & ((sample ^ previous) - 1)) + 1;
         too_long |= run >= REPETITION_CUTOFF;
         previous = sample;
