@@ -36,6 +36,24 @@ def c_sources() -> list[Path]:
     return sorted(FIRMWARE.glob("*/*.c"))
 
 
+def compiler_version(folder: Path) -> str:
+    return run([require(f"{_PREFIX}gcc"), "-dumpfullversion"], folder, "gcc-version.log").strip()
+
+
+def check(profile: Profile, soc_headers: dict[str, str], folder: Path) -> None:
+    """Compiles with every warning as an error, and runs cppcheck."""
+    build(profile, soc_headers, folder)
+    checks = (
+        "--enable=warning,style,performance,portability",
+        "--error-exitcode=1",
+        "--inline-suppr",
+        "--quiet",
+    )
+    includes = (f"-I{path}" for path in (".", FIRMWARE / "driver", FIRMWARE / "app"))
+    options = (*checks, "--std=c11", "--platform=unix32", "--template=gcc", *includes)
+    run([require("cppcheck"), *options, *map(str, c_sources())], folder, "cppcheck.log")
+
+
 def write_headers(profile: Profile, soc_headers: dict[str, str], folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for name, text in (soc_headers | driver_headers(profile) | application_headers(profile)).items():

@@ -1,7 +1,7 @@
 """The C headers that carry the Python tables' facts to the driver and the firmware."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from importlib import metadata
 
 from litecurve import protocol
@@ -47,6 +47,10 @@ def _c_string(data: bytes) -> str:
     return '"' + "".join(f"\\x{byte:02x}" for byte in data) + '"'
 
 
+def _c_initialiser(fields: Iterable[object]) -> str:
+    return "{" + ", ".join(map(str, fields)) + "}"
+
+
 def _profile_header(profile: Profile) -> str:
     elements, curves, orders = [], [], []
     for name, bits in family_bits(profile).items():
@@ -76,7 +80,7 @@ def _core_header(profile: Profile) -> str:
         shape = (*_COEFFICIENTS_AND_COORDINATES[Family[name]], int(Family[name].is_binary))
         numbers = (own[role][0] if role in own else 0 for role in _FAMILY_ROLES)
         fields = (bits, *shape, own[Role.MULTIPLY][1].window_bits, *numbers)
-        families.append(f"[LITECURVE_{name}] = {{{', '.join(map(str, fields))}}}")
+        families.append(f"[LITECURVE_{name}] = {_c_initialiser(fields)}")
     shared = {
         p.name.upper().replace(" ", "_"): n for n, p in enumerate(programs(profile)) if p.family is None
     }
@@ -148,7 +152,13 @@ def _protocol_header(profile: Profile) -> str:
 
 def _known_answers_header(profile: Profile) -> str:
     rows = (
-        f"{{{t.command.code}, {t.status.code}, {len(t.body)}, {len(t.reply)}, {_c_string(t.body)}, {_c_string(t.reply)}}}"
-        for t in known_answers(profile)
+        (
+            test.command.code,
+            test.status.code,
+            len(test.body),
+            len(test.reply),
+            *map(_c_string, (test.body, test.reply)),
+        )
+        for test in known_answers(profile)
     )
-    return header({"KNOWN_ANSWERS": ", ".join(rows)})
+    return header({"KNOWN_ANSWERS": ", ".join(map(_c_initialiser, rows))})

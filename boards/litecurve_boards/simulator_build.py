@@ -13,7 +13,9 @@ if __name__ == "__main__":
     try:
         prepare(find_profile(sys.argv[1]), Path(sys.argv[2]))
     except (BuildError, MicrocodeError, OSError, ValueError) as error:
-        print(error)
+        reason, _, log = str(error).partition("\n")
+        print(reason)
+        sys.stderr.write(log and f"{log}\n")
         sys.exit(1)
     except KeyboardInterrupt:
         sys.exit(1)

@@ -10,7 +10,8 @@ def relay(server: socket.socket, line: int) -> None:
     client: socket.socket | None = None
     with server, open(line, "r+b", buffering=0) as port:
         while True:
-            ready = select.select([server, port, *([client] if client else [])], [], [])[0]
+            watched: list[socket.socket | BinaryIO] = [server, port, client] if client else [server, port]
+            ready = select.select(watched, [], [])[0]
             try:
                 sent = port.read(4096) if port in ready else None
             except OSError:

@@ -50,7 +50,7 @@ def run(
     text = log.read_text(errors="replace")
     if status != 0:
         ending = "\n".join(text.splitlines()[-_LOG_LINES_SHOWN:])
-        raise BuildError(f"{log.stem} failed; {log} ends with:\n{ending}")
+        raise BuildError(f"{log.stem} failed; its log is {log}\n{ending}")
     return text
 
 

@@ -59,8 +59,8 @@ class Profile:
 PROFILES = {
     profile.name: profile
     for profile in (
-        Profile("standard", prime_bits=256, binary_bits=163, w1=3, w2=16, clock_mhz=60),
-        Profile("wide", prime_bits=521, binary_bits=571, w1=1, w2=8, clock_mhz=40),
+        Profile("standard", prime_bits=256, binary_bits=163, w1=3, w2=16, clock_mhz=65),
+        Profile("wide", prime_bits=521, binary_bits=571, w1=1, w2=8, clock_mhz=50),
     )
 }
 _OPTIONS = ("w1", "w2")

@@ -40,11 +40,15 @@ class Rom:
 
 @functools.cache
 def compile_rom(profile: Profile) -> Rom:
+    return compile_programs(profile, programs(profile))
+
+
+def compile_programs(profile: Profile, wanted: tuple[Program, ...]) -> Rom:
     """Raises MicrocodeError if the programs do not fit the profile."""
     tracer = Tracer()
     fields = {kind: kind(tracer) for kind in (PrimeField, BinaryField)}
-    wanted = programs(profile)
-    entries, field_bits = [], {}
+    entries = []
+    field_bits: dict[str, int] = {}  # a shared subroutine is tuned for its first caller
     for program in wanted:
         entries.append(tracer.program(program.name, functools.partial(program.body, fields[program.field])))
         field_bits = dict.fromkeys(tracer.routines, program.tuned_bits) | field_bits

@@ -12,7 +12,7 @@ _MULTIPLY_ADD = (Op.BMUL, Op.BMAC, Op.BMAC2)  # by the number of addends
 def prepare(all_blocks: list[Block]) -> None:
     _drop_dead_code(all_blocks)
     uses: Counter[Node] = Counter()
-    escaping = set()
+    escaping: set[Node] = set()
     for block in all_blocks:
         read = [source for node in block.nodes for source in node.sources] + list(block.assigned.values())
         uses.update(read)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Generic, Self, TypeVar
 
 from ..isa import RAM_WORDS, Flag, Op, Parameter
@@ -22,7 +22,7 @@ class Value:
 
     def holding(self, node: Node) -> Self:
         """A value of the same kind."""
-        return type(self)(**vars(self) | {"node": node})
+        return replace(self, node=node)
 
 
 def leaves(structure: Any) -> list[Value]:

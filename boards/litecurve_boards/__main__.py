@@ -1,0 +1,155 @@
+"""The commands behind make.py's build, load, flash, listing, bench and docs."""
+
+import json
+import shlex
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from litecurve import LiteCurveError
+from litecurve.protocol import DEFAULT_BAUDRATE
+from litecurve_gateware.microcode.compiler import compile_rom
+from litecurve_gateware.microcode.graph import MicrocodeError
+from litecurve_gateware.profiles import PROFILES, Profile, find_profile
+
+from . import benchmark, doc_tables, firmware, programmer
+from .boards import BOARDS
+from .build import REPORT, Target, build, default_folder
+from .simulated_soc import elaborate_simulated
+from .tools import BuildError, require
+
+Command = Callable[..., None]
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise
+        except (BuildError, MicrocodeError, LiteCurveError, OSError) as error:
+            raise click.ClickException(str(error)) from None
+
+
+@click.group(cls=_Commands)
+def commands() -> None:
+    """Builds LiteCurve for a board, and measures it."""
+
+
+def _profile(text: str) -> Profile:
+    try:
+        return find_profile(text)
+    except ValueError as error:
+        raise click.BadParameter(str(error), param_hint="--profile") from None
+
+
+def _target_options(command: Command) -> Command:
+    for option in (
+        click.option("--seed", default=1, type=click.IntRange(0, 2**31 - 1), help="The placer's seed."),
+        click.option("--baudrate", default=DEFAULT_BAUDRATE, show_default=True, help="The UART's rate."),
+        click.option("--output", type=click.Path(path_type=Path), help="[default: build/BOARD-PROFILE]"),
+        click.option("--profile", help=f"{' or '.join(PROFILES)}, with options after commas."),
+        click.option("--fpga", help="The board's chip, such as 25F."),
+        click.option("--board", required=True, type=click.Choice(list(BOARDS), case_sensitive=False)),
+    ):
+        command = option(command)
+    return command
+
+
+def _target(board: str, fpga: str | None, profile: str | None, output: Path | None, **numbers: int) -> Target:
+    chosen = BOARDS[board]
+    found = _profile(profile or chosen.default_profile)
+    folder = output or default_folder(chosen, found)
+    try:
+        return Target(chosen, (fpga or chosen.default_fpga).upper(), found, folder, **numbers)
+    except BuildError as error:
+        raise click.UsageError(str(error)) from None
+
+
+@commands.command("build")
+@_target_options
+def build_command(**options: Any) -> None:
+    """Writes the bitstream, firmware included, and report.json."""
+    target = _target(**options)
+    report = build(target)
+    click.echo(
+        "{luts:,} LUTs, {ffs:,} flip-flops, {brams} block RAMs, {dsps} DSPs; "
+        "{fmax_mhz} MHz after routing, for a clock of {clock_mhz} MHz".format(**report)
+    )
+    click.echo(f"{target.bitstream}\n{target.folder / REPORT}")
+
+
+def _writing_command(name: str, memory: str, to_flash: bool) -> None:
+    @commands.command(name, help=f"Builds if stale, writes the board's {memory}, and runs the self-test.")
+    @_target_options
+    @click.option("--device", help="The board's serial port, if it is not the only one attached.")
+    @click.option("--dry-run", is_flag=True, help="Print the commands, and run none.")
+    def write(device: str | None, dry_run: bool, **options: Any) -> None:
+        target = _target(**options)
+        if dry_run:
+            link = [*(["--device", device] if device else []), "--baudrate", str(target.baudrate)]
+            click.echo(shlex.join(programmer.loader_command(target, to_flash)))
+            click.echo(shlex.join(["litecurve", *link, "selftest"]))
+            return
+        require(programmer.LOADER)  # before the long part
+        build(target)
+        programmer.write(target, to_flash)
+        report = programmer.selftest(target, device)
+        if not report.passed:
+            failed = ", ".join(test for test, passed in report.results.items() if not passed)
+            raise BuildError(
+                f"the self-test failed on the board ({failed}); check its power, or try another --seed"
+            )
+        click.echo("self-test passed")
+
+
+_writing_command("load", "SRAM", to_flash=False)
+_writing_command("flash", "flash", to_flash=True)
+
+
+@commands.command()
+@click.option("--profile", default="standard", show_default=True)
+def listing(profile: str) -> None:
+    """Prints the microcode ROM."""
+    click.echo(compile_rom(_profile(profile)).listing(), nl=False)
+
+
+@commands.command()
+def bench() -> None:
+    """Measures cycles, area and Fmax, and rewrites the figures in the docs."""
+    _require_checkout()
+    doc_tables.RESULTS.write_text(json.dumps(benchmark.measure(), indent=2) + "\n")
+    _refresh_docs()
+
+
+@commands.command()
+def docs() -> None:
+    """Rewrites the docs' generated tables, without measuring."""
+    _require_checkout()
+    _refresh_docs()
+
+
+@commands.command("check-c")
+def check_c() -> None:
+    """Compiles the firmware of each profile with warnings as errors, and runs cppcheck."""
+    for profile in PROFILES.values():
+        with tempfile.TemporaryDirectory() as folder:
+            firmware.check(profile, elaborate_simulated(profile, Path(folder)).headers, Path(folder))
+
+
+def _require_checkout() -> None:
+    if not doc_tables.RESULTS.exists():
+        raise BuildError(f"there is no {doc_tables.RESULTS} here; run this at the top of a checkout")
+
+
+def _refresh_docs() -> None:
+    for page, text in doc_tables.refreshed(Path()).items():
+        page.write_text(text)
+
+
+if __name__ == "__main__":
+    commands(sys.argv[1:], prog_name="make.py")
