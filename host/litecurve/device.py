@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from litecurve import ports, protocol, registry, simulation, wire
 from litecurve.capabilities import Capabilities
-from litecurve.curve import Curve, Family
+from litecurve.curve import Curve
 from litecurve.curvefile import load_curve
 from litecurve.elements import Element
 from litecurve.errors import DeviceError, InvalidCurveError, InvalidKeyError, LiteCurveError, UnsupportedError
@@ -135,7 +135,7 @@ class Device:
     ) -> ScalarMultResult:
         """[k]element, for any element on the curve and 0 <= k < 2**bits. `bits` is public; k is not."""
         curve = self._supported(curve)
-        bits = _default_bits(curve) if bits is None else bits
+        bits = wire.default_scalar_bits(curve) if bits is None else bits
         if not isinstance(bits, int) or bits < 0:
             raise InvalidKeyError(f"bits must be a whole number that is not negative, not {bits!r}")
         if bits > self._can.scalar_bits:
@@ -186,9 +186,3 @@ class Device:
     def _curve_in(self, slot: int) -> Curve | None:
         reply = self._link.request(Command.KEY, bytes([slot]))  # another thread may have just erased it
         return self._key_from(reply.body).curve if reply.status is Status.OK else None
-
-
-def _default_bits(curve: Curve) -> int:
-    if curve.family is Family.MONTGOMERY:
-        return curve.field_bits
-    return curve.n.bit_length() if curve.n else curve.family.genus * curve.field_bits + 1

@@ -1,6 +1,5 @@
 """Reaches the simulator through its entry point, so that this package needs no LiteX."""
 
-from importlib.metadata import entry_points
 from typing import Protocol
 
 from litecurve.errors import UnsupportedError
@@ -32,6 +31,8 @@ def profile_of(address: str) -> str | None:
 
 def start(profile: str) -> Simulator:
     """Builds the simulator on first use, with progress on standard error."""
+    from importlib.metadata import entry_points  # slow to import, and a board needs none
+
     try:
         launch = entry_points(group="litecurve.simulators")["verilator"].load()
     except (KeyError, ImportError) as error:

@@ -66,6 +66,12 @@ def pack_curve(curve: Curve, for_keys: bool) -> bytes:
     return bytes([curve.family]) + curve.field_bits.to_bytes(2) + bytes(map(len, orders)) + body
 
 
+def default_scalar_bits(curve: Curve) -> int:
+    if curve.family is Family.MONTGOMERY:
+        return curve.field_bits
+    return curve.n.bit_length() if curve.n else curve.family.genus * curve.field_bits + 1
+
+
 def pack_scalar_mult(curve: Curve, k: int, bits: int, element: Element, method: int) -> bytes:
     options = bytes([method]) + bits.to_bytes(2)
     return (

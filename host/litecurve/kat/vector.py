@@ -10,6 +10,7 @@ from litecurve.device import Device
 from litecurve.elements import Element
 from litecurve.encoding import encode_public
 from litecurve.errors import InvalidKeyError, UnsupportedError
+from litecurve.wire import default_scalar_bits
 
 
 class Outcome(enum.StrEnum):
@@ -57,8 +58,8 @@ class Multiple:
     expected: Element
 
     def fault(self, device: Device, curve: Curve) -> str | None:
-        usual_bits = curve.n.bit_length() if curve.n else curve.family.genus * curve.field_bits + 1
-        result = device.scalar_mult(curve, self.k, self.base, bits=max(usual_bits, self.k.bit_length()))
+        bits = max(default_scalar_bits(curve), self.k.bit_length())
+        result = device.scalar_mult(curve, self.k, self.base, bits=bits)
         return None if result.value == self.expected else f"{self.name} differs"
 
 
