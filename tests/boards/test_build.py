@@ -1,0 +1,153 @@
+"""The build's checks and commands, short of placing and routing."""
+
+import contextlib
+import shlex
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from litecurve_boards import __main__ as front
+from litecurve_boards import ecp5, firmware, programmer, stack
+from litecurve_boards.boards import BOARDS
+from litecurve_boards.build import Target
+from litecurve_boards.design import elaborate
+from litecurve_boards.simulator import start
+from litecurve_boards.soc import quiet_litex
+from litecurve_boards.tools import BuildError
+from litecurve_gateware.profiles import PROFILES
+
+ULX3S, STANDARD = BOARDS["ulx3s"], PROFILES["standard"]
+
+
+def make(*arguments):
+    return CliRunner().invoke(front.commands, arguments, catch_exceptions=False)
+
+
+def design_in(folder, fpga="25F", profile=STANDARD, baudrate=115200):
+    folder.mkdir(exist_ok=True)
+    with quiet_litex():
+        return elaborate(ULX3S.make_soc(fpga, profile, baudrate), folder)
+
+
+@pytest.fixture(scope="module")
+def design(tmp_path_factory):
+    return design_in(tmp_path_factory.mktemp("design"))
+
+
+def test_the_fingerprint_follows_the_gateware_and_nothing_else(design, tmp_path):
+    assert design_in(tmp_path / "same", "85F").fingerprint == design.fingerprint
+    assert design_in(tmp_path / "faster", baudrate=3_000_000).fingerprint != design.fingerprint
+
+
+@pytest.mark.parametrize("profile", PROFILES.values(), ids=PROFILES)
+def test_the_firmware_fits(design, tmp_path, profile):
+    built = firmware.build(profile, design.headers, tmp_path)
+    assert len(built.words) <= len(design.firmware_rom.placeholder)
+    assert 500 < built.stack_bytes <= built.stack_limit
+
+
+@pytest.mark.parametrize(
+    ("size", "smaller", "message"),
+    [("0x00008000", "0x1000", "overflows the SoC's rom by"), ("0x00004000", "0x1600", "stack may need")],
+)
+def test_firmware_that_does_not_fit_fails_plainly(design, tmp_path, size, smaller, message):
+    headers = design.headers | {"regions.ld": design.headers["regions.ld"].replace(size, smaller)}
+    with pytest.raises(BuildError, match=message):
+        firmware.build(STANDARD, headers, tmp_path)
+
+
+def graph(frames, edges):
+    nodes = (
+        rf'node: {{ title: "{name}" label: "{name}\nf.c:1:1\n{size}" }}' for name, size in frames.items()
+    )
+    return "\n".join([*nodes, *(f'edge: {{ sourcename: "{a}" targetname: "{b}" }}' for a, b in edges)])
+
+
+def test_the_stack_follows_the_deepest_path_and_the_callback():
+    frames = {
+        name: f"{size} bytes (static)" for name, size in {"main": 16, "a": 100, "b": 32, "wait": 80}.items()
+    }
+    edges = [("main", "a"), ("main", "b"), ("b", "__indirect_call")]
+    assert stack.worst_case(graph(frames, edges), "main", "wait") == 128
+    with pytest.raises(BuildError, match="recursion"):
+        stack.worst_case(graph(frames, [*edges, ("wait", "b")]), "main", "wait")
+    with pytest.raises(BuildError, match="fixed size"):
+        stack.worst_case(graph(frames | {"a": "16 bytes (dynamic)"}, edges), "main", "wait")
+
+
+def test_missed_timing_and_an_untimed_clock_fail():
+    def report(achieved, constraint):
+        return {"fmax": {"$glbnet$any": {"achieved": achieved, "constraint": constraint}}}
+
+    assert ecp5.checked_fmax(report(61.234, 60.002), 60) == 61.23
+    with pytest.raises(BuildError, match=r"timing is not met: 59.9 MHz"):
+        ecp5.checked_fmax(report(59.9, 60), 60)
+    with pytest.raises(BuildError, match="timed no clock"):
+        ecp5.checked_fmax(report(70, 12), 60)
+
+
+def test_a_full_chip_names_what_is_short():
+    with pytest.raises(BuildError, match="needs 58 dsps of 28; choose a larger --fpga"):
+        ecp5.check_fit({"utilization": {"MULT18X18D": {"used": 58, "available": 28}}})
+
+
+@pytest.mark.full
+def test_wide_does_not_fit_a_25f_and_leaves_no_bitstream(tmp_path):
+    (tmp_path / "litecurve.bit").write_text("from an earlier build")
+    result = make("build", "--board", "ulx3s", "--profile", "wide", "--output", str(tmp_path))
+    assert result.exit_code == 1
+    assert "does not fit the chip" in result.stderr
+    assert not (tmp_path / "litecurve.bit").exists()
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ("--fpga 99F", "12F, 25F, 45F, 85F"),
+        ("--profile tiny", "standard, wide"),
+        ("--baudrate 2500000", "misses 2500000 baud by 20.0%; use --baudrate"),
+        ("--baudrate 0", "must lie from 9600"),
+        ("--baudrate 12000000", "must lie from 9600"),
+    ],
+)
+def test_bad_options_are_refused_at_once(options, message):
+    result = make("build", "--board", "ulx3s", *options.split())
+    assert result.exit_code == 2
+    assert message in result.stderr
+
+
+@pytest.mark.parametrize(
+    "baudrate", [9600, 115200, 460800, 921600, 1_000_000, 1_500_000, 2_000_000, 3_000_000]
+)
+def test_the_usual_baud_rates_are_accepted(baudrate):
+    assert Target(ULX3S, "25F", STANDARD, Path(), baudrate).baudrate == baudrate
+
+
+@pytest.mark.parametrize(("command", "option"), [("load", "--write-sram"), ("flash", "--write-flash")])
+def test_a_dry_run_prints_commands_and_builds_nothing(tmp_path, command, option):
+    folder = tmp_path / "it's; here"
+    lines = make(command, "--board", "ulx3s", "--output", str(folder), "--dry-run").stdout.splitlines()
+    assert shlex.split(lines[0]) == [
+        "openFPGALoader",
+        "--board",
+        "ulx3s",
+        option,
+        str(folder / "litecurve.bit"),
+    ]
+    assert lines[1].endswith("selftest")
+    assert not folder.exists()
+
+
+@pytest.mark.parametrize("loader_status", [0, 1])
+def test_load_runs_the_loader_and_then_the_selftest(tmp_path, monkeypatch, loader_status):
+    loader = tmp_path / "loader"
+    loader.write_text(f'#!/bin/sh\necho "$@" > "$0.arguments"\nexit {loader_status}\n')
+    loader.chmod(0o755)
+    monkeypatch.setattr(programmer, "LOADER", str(loader))
+    monkeypatch.setattr(front, "build", lambda target: None)
+    with contextlib.closing(start("standard")) as board:
+        result = make("load", "--board", "ulx3s", "--device", board.address)
+    assert "--write-sram" in loader.with_suffix(".arguments").read_text()
+    assert result.exit_code == loader_status
+    assert ("could not write the board" if loader_status else "self-test passed") in result.output

@@ -1,0 +1,100 @@
+"""Key generation in the real firmware, with the noise input fed from files."""
+
+import contextlib
+import hmac
+import random
+
+import pytest
+
+import litecurve
+from litecurve import DeviceError, ports, reference, wire
+from litecurve.encoding import encode_public
+from litecurve.link import Link
+from litecurve.protocol import Command, Status
+from litecurve_boards import simulator
+from tests import vectors
+
+# n is little over 2^9, so that about half of the draws are dropped.
+TOY = litecurve.load_curve(vectors.genus2_path("g2-b5"))
+WINDOW = 1024
+
+
+@pytest.fixture
+def start(tmp_path):
+    with contextlib.ExitStack() as stack:
+
+        def with_noise(samples):
+            (tmp_path / "noise").write_bytes(bytes(samples))
+            soc = simulator.Simulator(simulator.image_of("standard"), str(tmp_path / "noise"))
+            return stack.enter_context(contextlib.closing(soc)).address
+
+        yield with_noise
+
+
+def fair(count):
+    rng = random.Random(90)
+    return [rng.getrandbits(1) for _ in range(count)]
+
+
+class Drbg:
+    """HMAC_DRBG, straight from SP 800-90A."""
+
+    def __init__(self, seed):
+        self.key, self.value = bytes(32), b"\1" * 32
+        self.update(seed)
+
+    def update(self, data):
+        for separator in (b"\0", b"\1")[: 1 + bool(data)]:
+            self.key = hmac.digest(self.key, self.value + separator + data, "sha256")
+            self.value = hmac.digest(self.key, self.value, "sha256")
+
+    def private_key(self):
+        while True:
+            output = self.value = hmac.digest(self.key, self.value, "sha256")
+            self.update(b"")
+            if 0 < (k := int.from_bytes(output[:2]) % 1024) < TOY.n:
+                return k
+
+
+def test_keys_come_from_the_drbg_seeded_with_noise_and_the_hosts_entropy(start, monkeypatch):
+    samples, entropy = fair(8 * WINDOW), bytes(range(32))
+    monkeypatch.setattr("secrets.token_bytes", lambda _: entropy)
+
+    def seed(window):
+        bits = samples[window * WINDOW : (window + 1) * WINDOW]
+        return sum(bit << i for i, bit in enumerate(bits)).to_bytes(WINDOW // 8, "little") + entropy
+
+    def check_next(device):
+        expected = reference.scalar_mult(TOY, drbg.private_key(), TOY.generator)
+        assert device.generate_key(TOY).public_bytes() == encode_public(TOY, expected)
+
+    address, drbg = start(samples), Drbg(seed(1))  # window 0 is the start-up test's
+    with litecurve.connect(address) as device:
+        for _ in range(3):
+            check_next(device)
+    drbg.update(seed(4))
+    with litecurve.connect(address) as device:
+        check_next(device)
+
+
+def test_no_key_before_a_host_has_sent_entropy(start):
+    address = start(fair(4 * WINDOW))
+    with contextlib.closing(Link(ports.open_port(address, 115200), address, patience=8)) as link:
+        reply = link.request(Command.GENERATE, b"\xff\0" + wire.pack_curve(TOY, for_keys=True))
+    assert reply.status is Status.NOT_SEEDED
+
+
+@pytest.mark.parametrize("level", [0, 1])
+def test_a_stuck_source_stops_key_generation_for_good_and_nothing_else(start, level):
+    with litecurve.connect(start([level] * 2 * WINDOW + fair(4 * WINDOW))) as device:
+        for _ in range(2):
+            with pytest.raises(DeviceError, match="health test"):
+                device.generate_key(TOY)
+        assert device.import_key(TOY, 1).slot == 0
+
+
+def test_a_source_that_sticks_later_is_caught(start):
+    with litecurve.connect(start(fair(2 * WINDOW) + [0] * WINDOW)) as device:
+        device.generate_key(TOY)
+        with pytest.raises(DeviceError, match="health test"):
+            device.generate_key(TOY)
