@@ -125,6 +125,7 @@ class _MultiplierInverterUnit(Unit):
         j = register(bits + w1, "j")
         self.sync += If(self.configures, polynomial.eq(self.operand))
 
+        self.c1, self.c2 = ([register(1, name) for _ in range(w1)] for name in ("c1", "c2"))
         next_r, next_s, next_h, next_j = self._unified_rows(r, s, h[: len(j)], j)
         reduced = wire(self, bits, "reduced", next_s[w1:] ^ self._reducing_rows(polynomial, s))
 
@@ -136,18 +137,19 @@ class _MultiplierInverterUnit(Unit):
 
         # Steps past the 2m-th only shift H, and J starts as many places higher to make up for it.
         first_j = shifted(Cat(*(self.inverse_length.spare == i for i in range(w1))), bits)
+        multiplied = product ^ shifted(gate(self.reduces, reduced), w2)
+        coming_r = wire(self, len(r), "coming_r", Mux(self.inverts, next_r, polynomial))
+        coming_s = wire(self, len(s), "coming_s", Mux(self.inverts, next_s, multiplied))
+        self._steer(coming_r, coming_s)
         self.sync += [
-            If(self.inverts, r.eq(next_r), s.eq(next_s), h.eq(next_h), j.eq(next_j)).Else(
-                r.eq(polynomial),
-                If(
-                    self.multiplies | self.starts_inverse,
-                    s.eq(product ^ shifted(gate(self.reduces, reduced), w2)),
-                ),
-                If(self.starts_inverse, h.eq(0), j.eq(first_j)).Else(
-                    If(self.loads_digits, h.eq(self.operand)).Elif(self.taps, h.eq(shifted(h, w2))),
-                    If(self.loads_inverse | self.arrives[1], j.eq(self.operand)),
-                ),
-            )
+            r.eq(coming_r),
+            s.eq(coming_s),
+            If(self.inverts, h.eq(next_h), j.eq(next_j))
+            .Elif(self.starts_inverse, h.eq(0), j.eq(first_j))
+            .Else(
+                If(self.loads_digits, h.eq(self.operand)).Elif(self.taps, h.eq(shifted(h, w2))),
+                If(self.loads_inverse | self.arrives[1], j.eq(self.operand)),
+            ),
         ]
 
         addend = register(bits, "addend")
@@ -198,11 +200,10 @@ class _MultiplierInverterUnit(Unit):
             ),
         ]
 
-        # Bit i is clear if the unified row i only pads the last cycle of an inversion.
-        self.live_rows = Signal(self.w1, reset=(1 << self.w1) - 1, name="live_rows")
+        # Bit i is clear if, in the coming cycle, the unified row i only pads the end of an inversion.
         enters_last = (self.starts_inverse & (k == 1)) | (self.inverts & (left == 2))
         padding = Cat(*(self.inverse_length.spare >= self.w1 - i for i in range(self.w1)))
-        self.sync += self.live_rows.eq(~gate(enters_last, padding))
+        self.live_rows = wire(self, self.w1, "live_rows", ~gate(enters_last, padding))
 
         # A product frees the unit in cycle max(n, 4), an inversion in cycle k + 2.
         busy, was_busy = Signal(name="busy"), Signal(name="was_busy")
@@ -222,30 +223,41 @@ class _MultiplierInverterUnit(Unit):
         ]
 
     def _unified_rows(self, r: Signal, s: Signal, h: Expression, j: Signal) -> tuple[Signal, ...]:
-        """`w1` steps of Yan's algorithm. While `sign` stays 0, R holds still and each step reduces S."""
-        # The paper's one-hot counter d is kept in binary, and only the values near zero are decoded.
-        distance = Signal((2 * self.bits + 2 * self.w1).bit_length(), name="distance")
-        held_sign = sign = Signal(name="sign")
-        near = [self.inverts & (distance == i) for i in range(self.w1)]
-        signs = []
-        for row in range(self.w1):
-            c1 = wire(self, 1, "c1", s[-1] & self.live_rows[row])
-            c2 = wire(self, 1, "c2", c1 & sign)
-            sign = wire(self, 1, "next_sign", Mux(sign, ~c1, near[0]))
-            near = [Mux(sign, near[i - 1] if i else 0, near[i + 1]) for i in range(len(near) - 1)]
-            signs.append(sign)
+        """`w1` steps of Yan's algorithm. While C2 stays 0, R holds still and each step reduces S."""
+        for c1, c2 in zip(self.c1, self.c2, strict=True):
             r, s, h, j = (
                 wire(self, len(r), "row_r", Mux(c2, s[self.w2 - 1 : -1], r)),
                 wire(self, len(s), "row_s", shifted(s[:-1] ^ shifted(gate(c1, r), self.w2 - 1), 1)),
                 wire(self, len(h), "row_h", Mux(c2, j[1:], h[1:])),
                 wire(self, len(j), "row_j", j ^ gate(c1, h)),
             )
-        rises = wire(self, self.w1.bit_length(), "rises", sum(signs))
-        self.sync += If(self.starts_inverse, held_sign.eq(1), distance.eq(0)).Else(
-            held_sign.eq(sign & self.inverts),
-            If(self.inverts, distance.eq(distance - self.w1 + shifted(rises, 1))),
-        )
         return r, s, h, j
+
+    def _steer(self, coming_r: Signal, coming_s: Signal) -> None:
+        """Finds each row's C1 and C2 a cycle ahead, from the top bits of what R and S are about to hold.
+
+        Each has a word of loads, so a chain from one to the next would cross the unit once for every row.
+        """
+        # The paper's one-hot counter d is kept in binary, and only the values near zero are decoded.
+        signs = [Signal(name="sign") for _ in range(self.w1)]
+        distance = Signal((2 * self.bits + 2 * self.w1).bit_length(), name="distance")
+        rises = wire(self, self.w1.bit_length(), "rises", sum(signs))
+        moved = wire(self, len(distance), "moved", distance - self.w1 + shifted(rises, 1))
+        self.sync += distance.eq(gate(self.inverts, moved))
+        near = [self.inverts & (moved == i) for i in range(self.w1)]
+        sign = self.starts_inverse | (self.inverts & signs[-1])
+        near[0] |= self.starts_inverse
+
+        r, s = [coming_r[-1 - i] for i in range(self.w1 - 1)], [coming_s[-1 - i] for i in range(self.w1)]
+        for row in range(self.w1):
+            c1 = wire(self, 1, "coming_c1", s[0] & self.live_rows[row])
+            c2 = wire(self, 1, "coming_c2", c1 & sign)
+            sign = wire(self, 1, "coming_sign", Mux(sign, ~c1, near[0]))
+            near = [Mux(sign, near[i - 1] if i else 0, near[i + 1]) for i in range(len(near) - 1)]
+            pairs = list(zip(r, s[1:], strict=False))
+            r = [wire(self, 1, "top_r", Mux(c2, s_bit, r_bit)) for r_bit, s_bit in pairs[:-1]]
+            s = [wire(self, 1, "top_s", s_bit ^ (c1 & r_bit)) for r_bit, s_bit in pairs]
+            self.sync += self.c1[row].eq(c1), self.c2[row].eq(c2), signs[row].eq(sign)
 
     def _reducing_rows(self, polynomial: Signal, s: Signal) -> Expression:
         """The multiple of the polynomial that clears the overflow bits which the unified rows leave."""
