@@ -49,7 +49,9 @@ def _profile(text: str) -> Profile:
 
 def _target_options(command: Command) -> Command:
     for option in (
-        click.option("--seed", default=1, type=click.IntRange(0, 2**31 - 1), help="The placer's seed."),
+        click.option(
+            "--seed", type=click.IntRange(1, 2**31 - 1), help="The placer's.  [default: 1, 2, then 3]"
+        ),
         click.option("--baudrate", default=DEFAULT_BAUDRATE, show_default=True, help="The UART's rate."),
         click.option("--output", type=click.Path(path_type=Path), help="[default: build/BOARD-PROFILE]"),
         click.option("--profile", help=f"{' or '.join(PROFILES)}, with options after commas."),
@@ -60,7 +62,7 @@ def _target_options(command: Command) -> Command:
     return command
 
 
-def _target(board: str, fpga: str | None, profile: str | None, output: Path | None, **numbers: int) -> Target:
+def _target(board: str, fpga: str | None, profile: str | None, output: Path | None, **numbers: Any) -> Target:
     chosen = BOARDS[board]
     found = _profile(profile or chosen.default_profile)
     folder = output or default_folder(chosen, found)

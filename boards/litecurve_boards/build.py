@@ -18,6 +18,7 @@ from .soc import quiet_litex
 from .tools import BuildError, step
 
 REPORT = "report.json"
+_DEFAULT_SEEDS = (1, 2, 3)  # Fmax varies by several per cent with the placement
 _LEAST_BAUDRATE = 9600  # below it, the host would take the gaps between bytes for lost frames
 _MAX_BAUD_ERROR = 0.02  # of the 5% that a ten-bit character survives
 _LEAST_CYCLES_PER_BIT = 12  # the UART finds a start bit to within a cycle, and the firmware must keep up
@@ -30,7 +31,7 @@ class Target:
     profile: Profile
     folder: Path
     baudrate: int = DEFAULT_BAUDRATE
-    seed: int = 1
+    seed: int | None = None
 
     def __post_init__(self) -> None:
         if self.fpga not in self.board.fpgas:
@@ -80,7 +81,8 @@ def _build(target: Target, work: Path) -> dict[str, Any]:
         (target.folder / "microcode.txt").write_text(microcode.listing())
         program = firmware.build(profile, design.headers, work / "firmware")
 
-    routed = ecp5.route(design, work, target.board.fpgas[target.fpga], target.seed)
+    seeds = _DEFAULT_SEEDS if target.seed is None else (target.seed,)
+    seed, routed = ecp5.route(design, work, target.board.fpgas[target.fpga], seeds)
     fmax = ecp5.checked_fmax(routed, profile.clock_mhz)
     with step("Packing the bitstream"):
         roms = {design.firmware_rom: program.words, design.microcode_rom: microcode.words()}
@@ -93,7 +95,7 @@ def _build(target: Target, work: Path) -> dict[str, Any]:
         **ecp5.utilisation(routed),
         "clock_mhz": profile.clock_mhz,
         "fmax_mhz": fmax,
-        "seed": target.seed,
+        "seed": seed,
         "baudrate": target.baudrate,
         "firmware_bytes": 4 * len(program.words),
         "stack_bytes": program.stack_bytes,

@@ -1,6 +1,7 @@
 """The build's checks and commands, short of placing and routing."""
 
 import contextlib
+import json
 import shlex
 from pathlib import Path
 
@@ -151,3 +152,19 @@ def test_load_runs_the_loader_and_then_the_selftest(tmp_path, monkeypatch, loade
     assert "--write-sram" in loader.with_suffix(".arguments").read_text()
     assert result.exit_code == loader_status
     assert ("could not write the board" if loader_status else "self-test passed") in result.output
+
+
+def test_seeds_are_tried_until_one_meets_timing_and_that_one_is_kept(design, tmp_path, monkeypatch):
+    tried = []
+
+    def nextpnr(folder, *arguments):
+        tried.append(int(arguments[-1]))
+        clock = {"achieved": 70 if tried[-1] == 2 else 60, "constraint": 65}
+        (folder / "nextpnr.json").write_text(json.dumps({"fmax": {"clock": clock}}))
+        (folder / "routed.config").touch()
+
+    monkeypatch.setattr(ecp5, "_synthesise", lambda *_: None)
+    monkeypatch.setattr(ecp5, "_nextpnr", nextpnr)
+    assert [ecp5.route(design, tmp_path, ["--25k"], (1, 2, 3))[0] for _ in range(2)] == [2, 2]
+    assert tried == [1, 2]
+    assert ecp5.route(design, tmp_path, ["--45k"], (3,))[0] == 3
