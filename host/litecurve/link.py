@@ -20,6 +20,7 @@ _STATUSES = {REPLY | status.code: status for status in Status}
 RETRY_AFTER_DAMAGE = 0.05
 RETRY_AFTER_SILENCE = 0.5
 GIVE_UP_AFTER_SILENCE = 4.0
+GIVE_UP_ONCE_CONNECTED = 12.0  # the device is known to be there, so a run of lost frames is likelier
 MAX_ATTEMPTS = 30
 MAX_SECONDS = 300.0  # against a port that sends flags for ever; the longest simulated request takes a tenth
 
@@ -91,9 +92,12 @@ class Link:
             now, heard = time.monotonic(), heard or bool(data)
             for content in decoder.feed(data):
                 if content and (reply := self._parse(content, request_id)):
+                    self._give_up_after = max(self._give_up_after, GIVE_UP_ONCE_CONNECTED)
                     return reply
                 damaged = content is None or content[1:2] == bytes([REPLY | Status.BAD_FRAME.code])
                 retry_at = max(sent, now) + (RETRY_AFTER_DAMAGE if damaged else RETRY_AFTER_SILENCE)
+            if data:  # on a slow line, a long reply may still be arriving
+                retry_at = max(retry_at, now + RETRY_AFTER_DAMAGE)
             # Only flags on their own are a sign of life: an echo or another program's text is not.
             if FLAG in data and decoder.flags_in_a_row >= _HEARTBEATS:
                 alive = now
