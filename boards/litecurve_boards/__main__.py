@@ -14,7 +14,8 @@ from litecurve import LiteCurveError
 from litecurve.protocol import DEFAULT_BAUDRATE
 from litecurve_gateware.microcode.compiler import compile_rom
 from litecurve_gateware.microcode.graph import MicrocodeError
-from litecurve_gateware.profiles import PROFILES, Profile, find_profile
+from litecurve_gateware.profile import Profile
+from litecurve_gateware.profiles import PROFILES, find_profile
 
 from . import benchmark, doc_tables, firmware, programmer
 from .boards import BOARDS

@@ -9,7 +9,7 @@ from filelock import FileLock, Timeout
 
 from litecurve.protocol import DEFAULT_BAUDRATE
 from litecurve_gateware.microcode.compiler import compile_rom
-from litecurve_gateware.profiles import Profile
+from litecurve_gateware.profile import Profile
 
 from . import ecp5, firmware
 from .boards.board import Board

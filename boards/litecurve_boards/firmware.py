@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from litecurve_gateware.profiles import Profile
+from litecurve_gateware.profile import Profile
 
 from . import stack
 from .headers import application_headers, driver_headers

@@ -7,12 +7,15 @@ from importlib import metadata
 from litecurve import protocol
 from litecurve.curve import Family
 from litecurve_gateware import isa, registers
-from litecurve_gateware.microcode.field import EXPONENT_WINDOW
-from litecurve_gateware.microcode.programs import Program, Role, family_bits, programs
-from litecurve_gateware.profiles import Profile
+from litecurve_gateware.microcode.families.family import Recoding, Support
+from litecurve_gateware.microcode.methods import WINDOW_BITS
+from litecurve_gateware.microcode.prime_field import EXPONENT_WINDOW, reducing_multiplier
+from litecurve_gateware.microcode.programs import TESTS, WIPE, program_name, programs, set_up_name
+from litecurve_gateware.profile import Profile
 from litecurve_gateware.units import montgomery
 
 from .known_answers import known_answers
+from .method_numbers import method_numbers
 
 SLOT_COUNT = 8
 _COEFFICIENTS_AND_COORDINATES = {
@@ -22,7 +25,6 @@ _COEFFICIENTS_AND_COORDINATES = {
     Family.BINARY_GENUS2: (4, 4),
     Family.MONTGOMERY: (1, 1),
 }
-_FAMILY_ROLES = (Role.CHECK, Role.MULTIPLY, Role.COMPLETE, Role.HALVABLE, Role.QUARTERABLE)
 
 
 def driver_headers(profile: Profile) -> dict[str, str]:
@@ -53,8 +55,8 @@ def _c_initialiser(fields: Iterable[object]) -> str:
 
 def _profile_header(profile: Profile) -> str:
     elements, curves, orders = [], [], []
-    for name, bits in family_bits(profile).items():
-        family, size = Family[name], (bits + 7) // 8
+    for support in profile.families:
+        family, size = Family[support.family.name], (support.bits + 7) // 8
         coefficients, coordinates = _COEFFICIENTS_AND_COORDINATES[family]
         elements.append(1 + coordinates * size)
         orders.append(family.genus * size + 2)  # the most that litecurve_parse_curve lets through
@@ -65,25 +67,43 @@ def _profile_header(profile: Profile) -> str:
             "LITECURVE_MAX_PRIVATE_BYTES": max(orders),
             "LITECURVE_MAX_CURVE_BYTES": max(curves),
             "LITECURVE_MAX_SCALAR_BITS": profile.scalar_bits,
+            **{
+                f"LITECURVE_METHOD_{name.upper().replace('-', '_')}": f"((litecurve_method){number})"
+                for support in profile.families
+                for name, number in method_numbers(profile, support).items()
+                if number > 1
+            },
         }
     )
 
 
-def _programs_of(profile: Profile, family: str) -> dict[Role, tuple[int, Program]]:
-    return {p.role: (number, p) for number, p in enumerate(programs(profile)) if p.family == family}
+def _family_row(profile: Profile, support: Support, program_numbers: dict[str, int]) -> str:
+    """An lc_family."""
+    family, host_family = support.family, Family[support.family.name]
+    numbers = method_numbers(profile, support)
+    methods = (
+        f"[{numbers[m.name]}] = {_c_initialiser((program_numbers[program_name(family, m.name)], m.recoding.value))}"
+        for m in support.methods
+    )
+    fixed = support.polynomial and (support.polynomial ^ 1 << support.bits).to_bytes((support.bits + 7) // 8)
+    fields = (
+        support.bits,
+        _c_string(fixed) if fixed else "NULL",
+        *_COEFFICIENTS_AND_COORDINATES[host_family],
+        int(host_family.is_binary),
+        program_numbers[set_up_name(family)],
+        *(program_numbers.get(program_name(family, test), 0) for test in TESTS),
+        numbers[support.fallback.name],
+        _c_initialiser(methods),
+    )
+    return f"[LITECURVE_{family.name}] = {_c_initialiser(fields)}"
 
 
 def _core_header(profile: Profile) -> str:
-    families = []
-    for name, bits in family_bits(profile).items():
-        own = _programs_of(profile, name)
-        shape = (*_COEFFICIENTS_AND_COORDINATES[Family[name]], int(Family[name].is_binary))
-        numbers = (own[role][0] if role in own else 0 for role in _FAMILY_ROLES)
-        fields = (bits, *shape, own[Role.MULTIPLY][1].window_bits, *numbers)
-        families.append(f"[LITECURVE_{name}] = {_c_initialiser(fields)}")
-    shared = {
-        p.name.upper().replace(" ", "_"): n for n, p in enumerate(programs(profile)) if p.family is None
-    }
+    program_numbers = {program.name: number for number, program in enumerate(programs(profile))}
+    methods = [number for support in profile.families for number in method_numbers(profile, support).values()]
+    reducing = reducing_multiplier(profile.units)
+    folds = profile.prime_bits > 0 and reducing is None
     return header(
         {
             "LC_MAGIC": registers.MAGIC,
@@ -93,29 +113,40 @@ def _core_header(profile: Profile) -> str:
             **{f"LC_PORT_{port.name}": port.value for port in registers.Port},
             **{f"LC_PARAMETER_{parameter.name}": parameter.value for parameter in isa.Parameter},
             **{f"LC_FLAG_{flag.name}": flag.value for flag in isa.Flag},
-            **{f"LC_PROGRAM_{name}": number for name, number in shared.items()},
+            **{f"LC_RECODING_{recoding.name}": recoding.value for recoding in Recoding},
+            "LC_PROGRAM_WIPE": program_numbers[WIPE],
+            "LC_METHODS": max(methods) + 1,
+            "LC_VARIABLE_TIME": int(isa.Op.SKIP in profile.ops),
+            "LC_WINDOW_BITS": WINDOW_BITS,
             "LC_OPERAND_BITS": profile.width,
             "LC_BINARY_BITS": profile.binary_bits,
             "LC_EXPONENT_WORD": profile.exponent_word,
             "LC_EXPONENT_WINDOW": EXPONENT_WINDOW,
             "LC_MONTGOMERY_DIGIT_BITS": montgomery.DIGIT_BITS,
             "LC_MONTGOMERY_GUARD_BITS": montgomery.GUARD_BITS,
-            "LC_MONTGOMERY_HEADROOM_BITS": montgomery.HEADROOM_BITS,
+            "LC_MONTGOMERY_FOLDS": int(folds),
+            "LC_MONTGOMERY_HEADROOM_BITS": montgomery.HEADROOM_BITS * folds,
+            "LC_MONTGOMERY_QUOTIENT_BITS": reducing.quotient_bits if reducing else 0,
             "LC_MONTGOMERY_LEAST_DIGITS": montgomery.LEAST_DIGITS,
-            "LC_FAMILIES": ", ".join(families),
+            "LC_FAMILIES": ", ".join(
+                _family_row(profile, each, program_numbers) for each in profile.families
+            ),
         }
     )
 
 
 def _description(profile: Profile) -> bytes:
-    """The reply to HELLO. A method's position is its litecurve_method."""
+    """The reply to HELLO."""
     families = []
-    for name, bits in family_bits(profile).items():
-        own = _programs_of(profile, name)
-        methods = ["window" if own[Role.MULTIPLY][1].window_bits else "ladder"] + ["complete"] * (
-            Role.COMPLETE in own
+    for support in profile.families:
+        extras = {
+            "modulus": support.polynomial and hex(support.polynomial),
+            "variable_time": [method.name for method in support.methods if not method.is_constant_time],
+        }
+        code, methods = Family[support.family.name].value, method_numbers(profile, support)
+        families.append(
+            {"code": code, "bits": support.bits, "methods": methods} | {k: v for k, v in extras.items() if v}
         )
-        families.append({"code": Family[name].value, "bits": bits, "methods": methods})
     facts = {
         "profile": profile.name,
         "firmware": metadata.version("litecurve"),

@@ -2,20 +2,22 @@
 
 import functools
 import random
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from litecurve import reference, wire
 from litecurve.curve import Curve, Family
-from litecurve.elements import Point
 from litecurve.encoding import encode_public, shared_secret
 from litecurve.protocol import Command, Status
-from litecurve.registry import NAMED_CURVES, named
-from litecurve_gateware.microcode.programs import family_bits
-from litecurve_gateware.profiles import Profile
+from litecurve.registry import NAMED_CURVES
+from litecurve_gateware.microcode.families.family import Support
+from litecurve_gateware.profile import Profile
+
+from .method_numbers import COMPLETE, DEFAULT, method_numbers
 
 # Short scalars keep power-on quick. They still run every instruction of a program.
 _SHORT_BITS = 24
 _FALLBACK_BITS = 12
+_EXCHANGED = ("P-256", "X25519", "B-163", "g2-b83")
 
 
 @dataclass(frozen=True)
@@ -29,23 +31,32 @@ class KnownAnswer:
 
 @functools.cache
 def known_answers(profile: Profile) -> tuple[KnownAnswer, ...]:
-    """A test of each family and its fallback, and of the widest named curves, which reach all of each unit."""
+    """A test of every method, and of the widest named curves, which reach all of each unit."""
     rng = random.Random("self-test")
-    fitting = [curve for curve in NAMED_CURVES if curve.field_bits <= family_bits(profile)[curve.family.name]]
-    exchanged = [named(name) for name in ("P-256", "X25519", "B-163", "g2-b83")]
-    widest = [
-        max((curve for curve in fitting if curve.family is family), key=lambda curve: curve.field_bits)
-        for family in (Family.PRIME, Family.BINARY, Family.PRIME_GENUS2)
-    ]
-    wider = [
-        c for c in widest if all((c.family, c.field_bits) != (e.family, e.field_bits) for e in exchanged)
-    ]
-    return (
-        *(_exchange(curve, rng) for curve in exchanged),
-        *(_multiple(curve, rng, complete=False) for curve in wider),
-        *(_multiple(named(name), rng, complete=True) for name in ("secp160r1", "g2-p81", "g2-b83")),
-        _refusal(named("P-256")),
+    fitting = [named_curves(support) for support in profile.families]
+    everything = [curve for curves in fitting for curve in curves]
+    exchanged = [curve for curve in everything if curve.name in _EXCHANGED] or everything[-1:]
+    tests = [_exchange(curve, rng) for curve in exchanged]
+    for support, curves in zip(profile.families, fitting, strict=True):
+        narrowest, widest = curves[0], curves[-1]
+        for name, number in method_numbers(profile, support).items():
+            if number != DEFAULT:
+                tests.append(_multiple(narrowest, rng, name, number))
+            elif all((c.family, c.field_bits) != (widest.family, widest.field_bits) for c in exchanged):
+                tests.append(_multiple(widest, rng, name, number))
+    return (*tests, _refusal(next(curve for curve in exchanged if curve.family is not Family.MONTGOMERY)))
+
+
+def named_curves(support: Support) -> list[Curve]:
+    """Those that it takes, narrowest first."""
+    fitting = (
+        curve
+        for curve in NAMED_CURVES
+        if curve.family.name == support.family.name
+        and curve.field_bits <= support.bits
+        and support.polynomial in (None, curve.modulus)
     )
+    return sorted(fitting, key=lambda curve: curve.field_bits)
 
 
 def _request(curve: Curve, private: int | bytes, peer: bytes) -> bytes:
@@ -64,17 +75,15 @@ def _exchange(curve: Curve, rng: random.Random) -> KnownAnswer:
     return KnownAnswer(f"{curve.name} exchange", Command.EXCHANGE_ONCE, body, Status.OK, secret)
 
 
-def _multiple(curve: Curve, rng: random.Random, complete: bool) -> KnownAnswer:
-    bits = _FALLBACK_BITS if complete else _SHORT_BITS
+def _multiple(curve: Curve, rng: random.Random, method: str, number: int) -> KnownAnswer:
+    bits = _FALLBACK_BITS if number == COMPLETE else _SHORT_BITS
     k = rng.getrandbits(bits)
-    body = wire.pack_scalar_mult(curve, k, bits, curve.generator, method=int(complete))
+    body = wire.pack_scalar_mult(curve, k, bits, curve.generator, number)
     result = wire.pack_element(curve, reference.scalar_mult(curve, k, curve.generator))
-    name = f"{curve.name} {'fallback' if complete else 'multiple'}"
-    return KnownAnswer(name, Command.SCALAR_MULT, body, Status.OK, result)
+    return KnownAnswer(f"{curve.name} {method}", Command.SCALAR_MULT, body, Status.OK, result)
 
 
 def _refusal(curve: Curve) -> KnownAnswer:
-    assert isinstance(curve.generator, Point)
-    off_curve = encode_public(curve, replace(curve.generator, y=curve.generator.y ^ 1))
-    body = _request(curve, 1, off_curve)
+    public = encode_public(curve, curve.generator)
+    body = _request(curve, 1, public[:-1] + bytes([public[-1] ^ 1]))
     return KnownAnswer(f"{curve.name} bad peer", Command.EXCHANGE_ONCE, body, Status.NOT_ON_CURVE, b"")

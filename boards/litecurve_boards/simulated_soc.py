@@ -13,7 +13,7 @@ from litex.soc.interconnect import stream
 from migen import ClockDomain
 
 from litecurve_gateware.microcode.compiler import compile_rom
-from litecurve_gateware.profiles import Profile
+from litecurve_gateware.profile import Profile
 
 from . import firmware
 from .design import TOP, Design, elaborate

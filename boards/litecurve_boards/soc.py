@@ -11,7 +11,7 @@ from litex.soc.integration.soc_core import SoCCore
 from migen import Module
 
 from litecurve_gateware.core import Core
-from litecurve_gateware.profiles import Profile
+from litecurve_gateware.profile import Profile
 from litecurve_gateware.registers import WINDOW_BYTES
 
 from .peripherals import Event, Indicators, NoiseSampler, Sleeper
@@ -53,6 +53,10 @@ class LiteCurveSoC(SoCCore):
             ("sleeper", self.sleeper.bus, _SLEEPER_ADDRESS, 4 << len(Event)),
         ):
             self.bus.add_slave(name, bus, SoCRegion(origin, size, cached=False))
+
+    def add_csr_bridge(self, **options: Any) -> None:
+        """Unregistered, the way from the CPU to a CSR and back would limit the clock."""
+        super().add_csr_bridge(**options | {"register": True})
 
 
 @contextmanager

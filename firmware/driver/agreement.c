@@ -44,8 +44,8 @@ static litecurve_status check_order(litecurve_core *core, const litecurve_curve 
     if (status == LITECURVE_OK) {
         status = lc_multiply(core, short_way, curve, &two, element, LITECURVE_METHOD_DEFAULT);
     }
-    for (size_t i = 0; status == LITECURVE_OK && i < curve->element_bytes; i++) {
-        status = long_way[i] == short_way[i] ? LITECURVE_OK : LITECURVE_NOT_IN_SUBGROUP;
+    if (status == LITECURVE_OK && !lc_is_equal(long_way, short_way, curve->element_bytes)) {
+        status = LITECURVE_NOT_IN_SUBGROUP;
     }
     return status;
 }

@@ -15,6 +15,11 @@ void lc_write_port(litecurve_core *core, unsigned port, unsigned first, const ui
     *at(core, LC_REGISTER_STORE) = port;
 }
 
+void lc_write_bit(litecurve_core *core, unsigned port, unsigned position) {
+    uint32_t word = 1u << position % 32;
+    lc_write_port(core, port, position / 32, &word, 1);
+}
+
 void lc_read_port(litecurve_core *core, uint32_t *words, size_t count, unsigned port, unsigned first) {
     *at(core, LC_REGISTER_SELECT) = port;
     for (size_t i = 0; i < count; i++) {
@@ -45,7 +50,7 @@ uint32_t lc_run(litecurve_core *core, unsigned program) {
 
 litecurve_status lc_finish(litecurve_core *core, litecurve_status status) {
     lc_set_parameter(core, LC_PARAMETER_FIELD_BITS, 0);
-    uint32_t flags = lc_run(core, LC_PROGRAM_CORE_WIPE);
+    uint32_t flags = lc_run(core, LC_PROGRAM_WIPE);
     core->cycles = *at(core, LC_REGISTER_CYCLES);
     *at(core, LC_REGISTER_CYCLES) = 0;
     return flags == 0 ? status : LITECURVE_CORE_FAULT;

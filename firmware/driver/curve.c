@@ -1,6 +1,5 @@
 #include "curve.h"
 
-#include "litecurve_core.h"
 #include "number.h"
 
 #define HEADER_BYTES 5u
@@ -103,6 +102,11 @@ litecurve_status litecurve_parse_curve(litecurve_curve *curve, const uint8_t *de
     curve->generator = curve->order = curve->cofactor = NULL;
     if (!field_is_well_formed(curve)) {
         return LITECURVE_BAD_CURVE;
+    }
+    if (family->only_modulus != NULL &&
+        (curve->field_bits != family->max_bits ||
+         !lc_is_equal(curve->modulus, (const uint8_t *)family->only_modulus, field))) {
+        return LITECURVE_UNSUPPORTED;
     }
     if (orders == 0) {
         return LITECURVE_OK;

@@ -3,14 +3,21 @@
 #define LITECURVE_CURVE_H
 
 #include "litecurve.h"
+#include "litecurve_core.h"
 
 /* The programs are numbers in the ROM, and 0 where the family has none. */
 typedef struct {
+    uint8_t program, recoding;
+} lc_method;
+
+typedef struct {
     unsigned max_bits;
+    const char *only_modulus; /* NULL unless the units are built for one field */
     uint8_t coefficients, coordinates;
     bool binary;
-    uint8_t window_bits; /* 0 for a ladder */
-    uint8_t check, multiply, complete, halvable, quarterable;
+    uint8_t set_up, check, halvable, quarterable;
+    uint8_t fallback; /* the method that has no special cases */
+    lc_method methods[LC_METHODS];
 } lc_family;
 
 enum { LC_TAG_IDENTITY = 0, LC_TAG_FULL = 4, LC_TAG_WEIGHT_ONE = 5 };

@@ -34,8 +34,9 @@ typedef enum {
     LITECURVE_MONTGOMERY = 5,
 } litecurve_family;
 
+/* litecurve_profile.h names a profile's further methods, which exist for comparison. */
 typedef enum {
-    LITECURVE_METHOD_DEFAULT = 0,  /* the fastest, and then the complete one if that meets a special case */
+    LITECURVE_METHOD_DEFAULT = 0,  /* constant time, and then a complete one if that meets a special case */
     LITECURVE_METHOD_COMPLETE = 1, /* the complete one at once, where the family has it */
 } litecurve_method;
 

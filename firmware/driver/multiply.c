@@ -6,7 +6,6 @@
 #include "number.h"
 
 #define X25519_BYTES 32
-#define LEAST_WINDOWS 3u /* the first, the last, and one round of the loop between */
 
 void lc_load_element(litecurve_core *core, const litecurve_curve *curve, const uint8_t *element) {
     if (curve->family == LITECURVE_MONTGOMERY) {
@@ -40,24 +39,8 @@ litecurve_status lc_admit(litecurve_core *core, const litecurve_curve *curve, co
     return status == LITECURVE_OK && check != 0 ? lc_test(core, check, LITECURVE_NOT_ON_CURVE) : status;
 }
 
-/* Above the scalar stands a 1 for the signed windows, and a 0 for a ladder. */
-static void load_scalar(litecurve_core *core, const lc_scalar *scalar, unsigned window_bits) {
-    unsigned top = scalar->bits > 0 ? scalar->bits : 1, rounds = top;
-    if (window_bits != 0) {
-        unsigned windows = (top + window_bits - 1) / window_bits;
-        windows = windows < LEAST_WINDOWS ? LEAST_WINDOWS : windows;
-        top = windows * window_bits;
-        rounds = windows - 2;
-    }
-    uint32_t words[LC_EXPONENT_WORD];
-    size_t count = top / 32 + 1;
-    lc_words_from_bytes(words, count, scalar->bytes, scalar->size);
-    lc_add_small(words, count, scalar->addend);
-    words[top / 32] |= (uint32_t)(window_bits != 0) << top % 32;
-    lc_write_scalar(core, 0, words, count);
-    litecurve_wipe(words, count * sizeof *words);
-    lc_set_parameter(core, LC_PARAMETER_SCALAR_TOP, top);
-    lc_set_parameter(core, LC_PARAMETER_SCALAR_ROUNDS, rounds);
+static uint32_t run_method(litecurve_core *core, const lc_method *method, const lc_scalar *scalar) {
+    return lc_load_scalar(core, scalar, method->recoding) ? lc_run(core, method->program) : LC_FLAG_SPECIAL;
 }
 
 static void read_result(litecurve_core *core, uint8_t *result, const litecurve_curve *curve, uint32_t flags) {
@@ -79,11 +62,11 @@ static void read_result(litecurve_core *core, uint8_t *result, const litecurve_c
 litecurve_status lc_multiply(litecurve_core *core, uint8_t *result, const litecurve_curve *curve,
                              const lc_scalar *scalar, const uint8_t *element, litecurve_method method) {
     const lc_family *family = lc_family_of(curve);
-    load_scalar(core, scalar, family->window_bits);
-    bool fast = family->complete == 0 || (method == LITECURVE_METHOD_DEFAULT && element[0] == LC_TAG_FULL);
-    uint32_t flags = fast ? lc_run(core, family->multiply) : LC_FLAG_SPECIAL;
-    if ((flags & LC_FLAG_SPECIAL) && family->complete != 0) {
-        flags = lc_run(core, family->complete);
+    bool is_point = family->coordinates == 4 && element[0] == LC_TAG_WEIGHT_ONE;
+    bool fast = method != family->fallback && !is_point;
+    uint32_t flags = fast ? run_method(core, &family->methods[method], scalar) : LC_FLAG_SPECIAL;
+    if (flags & LC_FLAG_SPECIAL) {
+        flags = run_method(core, &family->methods[family->fallback], scalar);
     }
     if (flags & (LC_FLAG_SPECIAL | LC_FLAG_REJECTED)) {
         return LITECURVE_CORE_FAULT;
@@ -95,8 +78,7 @@ litecurve_status lc_multiply(litecurve_core *core, uint8_t *result, const litecu
 litecurve_status litecurve_scalar_mult(litecurve_core *core, uint8_t *result, const litecurve_curve *curve,
                                        const uint8_t *scalar, unsigned bits, const uint8_t *element,
                                        litecurve_method method) {
-    bool has_method = method == LITECURVE_METHOD_DEFAULT ||
-                      (method == LITECURVE_METHOD_COMPLETE && lc_family_of(curve)->complete != 0);
+    bool has_method = (unsigned)method < LC_METHODS && lc_family_of(curve)->methods[method].program != 0;
     if (!has_method || bits > LITECURVE_MAX_SCALAR_BITS) {
         return lc_finish(core, LITECURVE_UNSUPPORTED);
     }

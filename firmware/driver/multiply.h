@@ -3,6 +3,7 @@
 #define LITECURVE_MULTIPLY_H
 
 #include "litecurve.h"
+#include "scalar.h"
 
 /* Makes `element`, which is not the identity, the one that the steps below work on. */
 void lc_load_element(litecurve_core *core, const litecurve_curve *curve, const uint8_t *element);
@@ -10,13 +11,6 @@ void lc_load_element(litecurve_core *core, const litecurve_curve *curve, const u
 litecurve_status lc_admit(litecurve_core *core, const litecurve_curve *curve, const uint8_t *element);
 /* Runs a program that accepts or rejects the element. */
 litecurve_status lc_test(litecurve_core *core, unsigned program, litecurve_status if_rejected);
-
-typedef struct {
-    const uint8_t *bytes;
-    size_t size;
-    unsigned bits; /* public; the number and `addend` together must fit */
-    int32_t addend;
-} lc_scalar;
 
 /* `element` is the loaded one; its tag chooses the formulas. */
 litecurve_status lc_multiply(litecurve_core *core, uint8_t *result, const litecurve_curve *curve,

@@ -27,6 +27,14 @@ bool lc_is_zero(const uint8_t *number, size_t size) {
     return any == 0;
 }
 
+bool lc_is_equal(const uint8_t *a, const uint8_t *b, size_t size) {
+    uint32_t any = 0;
+    for (size_t i = 0; i < size; i++) {
+        any |= a[i] ^ b[i];
+    }
+    return any == 0;
+}
+
 bool lc_is_less(const uint8_t *a, const uint8_t *b, size_t size) {
     uint32_t borrow = 0;
     for (size_t i = size; i-- > 0;) {
@@ -43,6 +51,13 @@ unsigned lc_bit_length(const uint8_t *number, size_t size) {
         bits++;
     }
     return bits;
+}
+
+void lc_wipe_words(uint32_t *words, size_t count) {
+    volatile uint32_t *secret = words;
+    for (size_t i = 0; i < count; i++) {
+        secret[i] = 0;
+    }
 }
 
 void lc_words_from_bytes(uint32_t *words, size_t count, const uint8_t *bytes, size_t size) {

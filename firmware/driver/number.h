@@ -11,12 +11,14 @@
 void lc_copy(uint8_t *to, const uint8_t *from, size_t size);
 void lc_copy_reversed(uint8_t *to, const uint8_t *from, size_t size);
 bool lc_is_zero(const uint8_t *number, size_t size);
+bool lc_is_equal(const uint8_t *a, const uint8_t *b, size_t size);
 bool lc_is_less(const uint8_t *a, const uint8_t *b, size_t size);
 bool lc_fits(const uint8_t *number, unsigned bits);
 /* For public numbers whose first byte is not zero. */
 unsigned lc_bit_length(const uint8_t *number, size_t size);
 
 /* Words are lowest first. */
+void lc_wipe_words(uint32_t *words, size_t count);
 void lc_words_from_bytes(uint32_t *words, size_t count, const uint8_t *bytes, size_t size);
 void lc_bytes_from_words(uint8_t *bytes, size_t size, const uint32_t *words);
 /* By fewer than 32 places. */

@@ -8,7 +8,7 @@ from migen.fhdl.specials import READ_FIRST
 
 from . import isa
 from .logic import Expression, any_of, gate, register, shifted, wire
-from .profiles import Profile
+from .profile import Profile
 from .registers import FLAGS_SHIFT, MAGIC, PORT_BASE, PORT_WORDS, WINDOW_BYTES, Register
 from .scalar_ram import ScalarRam
 from .sequencer import Sequencer
@@ -29,7 +29,7 @@ class Core(Module):
         self.units = [spec.build() for spec in write_order(profile.units)]
         self.submodules += self.units
         self.submodules.scalar = ScalarRam(profile.scalar_words)
-        self.submodules.sequencer = Sequencer(profile.rom_words, self.units, self.scalar)
+        self.submodules.sequencer = Sequencer(profile.rom_words, profile.ops, self.units, self.scalar)
         self.rom = self.sequencer.rom
         self.busy = self.sequencer.running
 

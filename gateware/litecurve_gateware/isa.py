@@ -51,6 +51,14 @@ class Op(enum.Enum):
     SEEK = 8, 0, False, Immediate.PARAMETER, "Point the scalar cursor at the bit that a parameter names."
     FETCH = 9, 0, False, Immediate.NUMBER, "Shift so many scalar bits into `digit`, moving the cursor down."
     WIPE = 10, 0, False, Immediate.NONE, "Clear the operand RAM, the scalar RAM and `digit`."
+    RESUME = 11, 0, False, Immediate.NONE, "Point the scalar cursor at bit `count`."
+    SKIP = (
+        12,
+        0,
+        False,
+        Immediate.TARGET,
+        "Go to the target if `digit & mask` has even parity. Variable time.",
+    )
 
     MOVE = 16, 1, True, Immediate.NONE, "`d = a`"
     LOAD = 17, 0, True, Immediate.ADDRESS, "`d = RAM[address ^ (digit & mask)]`"
@@ -60,11 +68,14 @@ class Op(enum.Enum):
     FLAGZ = 21, 1, False, Immediate.FLAGS, "Raise the sticky flags if `a` is zero."
     FLAGNZ = 22, 1, False, Immediate.FLAGS, "Raise the sticky flags unless `a` is zero."
 
-    PMOD = 24, 1, False, Immediate.NONE, "Set the modulus of PADD and PSUB."
+    PMOD = 24, 1, False, Immediate.NONE, "Set the modulus, in every unit that takes it."
     PADD = 25, 2, True, Immediate.NONE, "`d = a + b`, reduced"
     PSUB = 26, 2, True, Immediate.NONE, "`d = a - b`, reduced"
     PCONST = 27, 1, False, Immediate.NUMBER, "Set one of the constants of PMUL."
-    PMUL = 28, 2, True, Immediate.NONE, "`d = a * b / R` modulo p"
+    PMUL = 28, 2, True, Immediate.NONE, "`d = a * b / R` modulo p; the unit sets R"
+    PDIV = 29, 2, True, Immediate.NONE, "`d = a / b` modulo p, and 0 if `b` is 0"
+    PINV = 30, 1, True, Immediate.NONE, "`d = R * R / a` modulo p, and 0 for 0"
+    PHALVE = 31, 1, True, Immediate.NONE, "`d = a / R` modulo p, by halving"
 
     BMOD = 32, 1, False, Immediate.NONE, "Set the reduction polynomial."
     BADD = 33, 2, True, Immediate.NONE, "`d = a + b` in GF(2^m)"
@@ -72,6 +83,8 @@ class Op(enum.Enum):
     BMAC = 35, 3, True, Immediate.NONE, "`d = a * b + c` in GF(2^m)"
     BMAC2 = 36, 4, True, Immediate.NONE, "`d = a * b + c + e` in GF(2^m)"
     BINV = 37, 1, True, Immediate.NONE, "`d = 1 / a` in GF(2^m), and 0 for 0"
+    BSQR = 38, 1, True, Immediate.NONE, "`d = a * a` in GF(2^m)"
+    BDIV = 39, 2, True, Immediate.NONE, "`d = a / b` in GF(2^m), and 0 if `b` is 0"
 
     def __init__(self, code: int, sources: int, writes: bool, immediate: Immediate, meaning: str) -> None:
         self.code = code
@@ -86,9 +99,18 @@ class Op(enum.Enum):
         return self.code < Op.MOVE.code
 
     @property
+    def configures(self) -> bool:
+        """Whether it goes to every unit that knows it, rather than to the first that is free."""
+        return self in (Op.PMOD, Op.PCONST, Op.BMOD)
+
+    @property
     def issue_cycles(self) -> int:
         """The operand RAM has one read port, so operands leave it one a cycle."""
         return max(1, self.sources)
+
+
+# A sequencer has these only if its programs need them. Without SKIP it cannot branch on data at all.
+OPTIONAL_CONTROL = (Op.RESUME, Op.SKIP)
 
 
 class Parameter(enum.IntEnum):
@@ -135,7 +157,7 @@ class Instruction:
         )
         op = next(op for op in Op if op.code == code)
         immediate = 0 if op.immediate is Immediate.NONE else word >> 4 * FIELD_BITS
-        mask = rest[1] if op.immediate is Immediate.ADDRESS else 0
+        mask = rest[1] if op.immediate is Immediate.ADDRESS or op is Op.SKIP else 0
         return cls(op, dest, tuple(rest[: op.sources]), immediate, mask)
 
     def __str__(self) -> str:
@@ -144,7 +166,7 @@ class Instruction:
             case Immediate.NUMBER:
                 operands.append(str(self.immediate))
             case Immediate.TARGET:
-                operands.append(f"@{self.immediate}")
+                operands.append(f"@{self.immediate}{f', digit & {self.mask}' if self.mask else ''}")
             case Immediate.ADDRESS:
                 index = "digit" if self.op is Op.LOAD else "count"
                 operands.append(f"[{self.immediate}{f' ^ {index} & {self.mask}' if self.mask else ''}]")

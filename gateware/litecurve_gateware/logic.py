@@ -54,6 +54,30 @@ def delayed(module: Module, pulse: Expression, cycles: int, name: str) -> list[E
     return taps
 
 
+class Countdown(Module):
+    """`active` is high for `cycles` cycles from the one after `start`, and `last` in the last of them."""
+
+    def __init__(self, start: Expression, cycles: int) -> None:
+        self.active, self.last = Signal(name="active"), Signal(name="last")
+        left = Signal(max=max(cycles + 1, 3), name="left")
+        self.sync += If(start, left.eq(cycles), self.active.eq(1), self.last.eq(cycles == 1)).Elif(
+            self.active, left.eq(left - 1), self.active.eq(~self.last), self.last.eq(left == 2)
+        )
+
+
+def countdown(module: Module, start: Expression, cycles: int) -> Countdown:
+    counter = Countdown(start, cycles)
+    module.submodules += counter
+    return counter
+
+
+def signed_sum(module: Module, bits: int, a: Expression, b: Expression, subtracts: Expression) -> Expression:
+    """a + b or a - b in two's complement of `bits` bits, on one carry chain."""
+    a, b = wire(module, bits, "augend", a), wire(module, bits, "addend", b)
+    b = wire(module, bits, "signed_addend", Mux(subtracts, ~b, b))
+    return wire(module, bits + 1, "chain", Cat(subtracts, a) + Cat(subtracts, b))[1:]
+
+
 class DigitCounter(Module):
     """Finds the fewest digits of `size` bits, and at least `least`, that hold `bits` bits.
 

@@ -1,87 +1,155 @@
-"""Named choices of units and widths."""
+"""The named profiles and their options."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
+from .microcode.families import binary, genus2, prime
+from .microcode.families.family import Support
+from .profile import Profile
+from .units.binary_adder import BinaryAdder
+from .units.binary_divider import BinaryDivider
+from .units.bit_serial import BitSerialUnit
+from .units.booth import BoothUnit
 from .units.contract import UnitSpec
+from .units.digit_serial import DigitSerialMultiplier
 from .units.modular_adder import ModularAdder
 from .units.montgomery import HEADROOM_BITS, MontgomeryMultiplier
-from .units.mover import Mover
-from .units.unified_binary import BinaryAdder, MultiplierInverter
+from .units.prime_divider import PrimeDivider
+from .units.squarer import Squarer
+from .units.unified_binary import MultiplierInverter
+from .units.word_serial import WordSerialMultiplier
+
+NIST_163 = 1 << 163 | 0xC9
+
+
+def general(prime_bits: int, binary_bits: int, w1: int, w2: int, clock_mhz: int) -> Profile:
+    """Every family. Prime genus 2 gets half the width, at which it is as strong as the widest elliptic curve."""
+    units = (
+        MontgomeryMultiplier(prime_bits),
+        ModularAdder(prime_bits + HEADROOM_BITS),
+        MultiplierInverter(binary_bits, w1, w2),
+        BinaryAdder(binary_bits),
+    )
+    families = (
+        *_prime_families(prime_bits),
+        Support(binary.BINARY, binary_bits, (binary.LADDER_LOPEZ_DAHAB,)),
+        Support(genus2.BINARY_GENUS2, binary_bits, (genus2.AFFINE_WINDOW, genus2.COMPLETE)),
+    )
+    return Profile("general", units, families, clock_mhz, rom_words=3072)
+
+
+def _prime_families(bits: int) -> tuple[Support, ...]:
+    return (
+        Support(prime.PRIME, bits, (prime.WINDOW, prime.COMPLETE)),
+        Support(prime.MONTGOMERY, bits, (prime.MONTGOMERY_LADDER,)),
+        Support(genus2.PRIME_GENUS2, bits // 2, (genus2.JACOBIAN_WINDOW, genus2.COMPLETE)),
+    )
+
+
+def _standard(w1: int = 3, w2: int = 16) -> Profile:
+    return general(256, 163, w1, w2, clock_mhz=75)
+
+
+def _wide(w1: int = 1, w2: int = 8) -> Profile:
+    return general(521, 571, w1, w2, clock_mhz=50)
+
+
+def _fast() -> Profile:
+    units = (*[MontgomeryMultiplier(256)] * 2, ModularAdder(256 + HEADROOM_BITS))
+    return Profile("fast", units, _prime_families(256), clock_mhz=75, rom_words=2048)
+
+
+def _hecc_binary(w1: int = 3, w2: int = 14) -> Profile:
+    """Fan, Batina and Verbauwhede."""
+    units = (MultiplierInverter(83, w1, w2), BinaryAdder(83))
+    family = Support(genus2.BINARY_GENUS2, 83, (genus2.AFFINE_WINDOW, genus2.COMPLETE, genus2.NAF_AFFINE))
+    return Profile("hecc-binary", units, (family,), clock_mhz=70, rom_words=1024)
+
+
+def _hecc_lowpower(adder: str = "single", inverse: str = "montgomery") -> Profile:
+    """Ahmadi, Afzali-Kusha, Pedram and Mosaffa."""
+    sums = BitSerialUnit(81, adds=True, inverts=inverse == "montgomery", adders=1 if adder == "single" else 2)
+    units = (
+        (replace(sums, multiplies=True),)
+        if adder == "combined"
+        else (BitSerialUnit(81, multiplies=True), sums)
+    )
+    family = Support(genus2.PRIME_GENUS2, 81, (genus2.ALWAYS_ADD_AFFINE, genus2.COMPLETE))
+    return Profile("hecc-lowpower", units, (family,), clock_mhz=35, rom_words=1024)
+
+
+def _ecc_binary(digit: int = 16, divider: int = 0) -> Profile:
+    """Keller and Marnane."""
+    units: tuple[UnitSpec, ...] = (
+        DigitSerialMultiplier(NIST_163, digit),
+        Squarer(NIST_163),
+        BinaryAdder(163),
+        *[BinaryDivider(NIST_163)] * divider,
+    )
+    methods = (binary.LADDER_LOPEZ_DAHAB, binary.LADDER_AFFINE, *binary.VARIABLE_TIME)
+    family = Support(binary.BINARY, 163, methods, NIST_163)
+    return Profile("ecc-binary", units, (family,), clock_mhz=70, rom_words=512)
+
+
+def _ecc_montgomery(word: int = 40) -> Profile:
+    """Kim, Kim and Yoo."""
+    units = (WordSerialMultiplier(160, word), ModularAdder(160))
+    family = Support(prime.PRIME, 160, (prime.WINDOW, prime.COMPLETE))
+    return Profile("ecc-montgomery", units, (family,), clock_mhz=25, rom_words=1024)
+
+
+def _ecc_booth(bits: int = 192) -> Profile:
+    """Javeed and Wang."""
+    units = (*[BoothUnit(bits)] * 2, *[PrimeDivider(bits)] * 2)
+    family = Support(prime.PRIME, bits, (prime.LADDER_AFFINE,))
+    return Profile("ecc-booth", units, (family,), clock_mhz=15, rom_words=512)
 
 
 @dataclass(frozen=True)
-class Profile:
-    """Widths are the largest that the profile takes; a narrower field runs in fewer cycles."""
+class Recipe:
+    make: Callable[..., Profile]
+    options: Mapping[str, Sequence[int] | Sequence[str]] = field(default_factory=dict)
 
-    name: str
-    prime_bits: int
-    binary_bits: int
-    w1: int
-    w2: int
-    clock_mhz: int
-    rom_words: int = 3072
-
-    @property
-    def units(self) -> tuple[UnitSpec, ...]:
-        arithmetic = (
-            MontgomeryMultiplier(self.prime_bits),
-            ModularAdder(self.prime_bits + HEADROOM_BITS),
-            MultiplierInverter(self.binary_bits, self.w1, self.w2),
-            BinaryAdder(self.binary_bits),
-        )
-        return (*arithmetic, Mover(max(spec.width for spec in arithmetic)))
-
-    @property
-    def width(self) -> int:
-        """Bits in a word of the operand RAM."""
-        return max(spec.width for spec in self.units)
-
-    @property
-    def prime_genus2_bits(self) -> int:
-        """The group has twice the bits of the field, so this is as strong as the widest elliptic curve."""
-        return self.prime_bits // 2
-
-    @property
-    def scalar_words(self) -> int:
-        """The scalar RAM holds a scalar, and above it the exponent of a prime field's inversion."""
-        return 1 << (self.exponent_word + self.prime_bits // 32).bit_length()
-
-    @property
-    def exponent_word(self) -> int:
-        return self.scalar_bits // 32 + 2
-
-    @property
-    def scalar_bits(self) -> int:
-        """The longest scalar: enough for the largest group, which is that of binary genus 2."""
-        return 32 * (max(self.prime_bits, 2 * self.binary_bits) // 32 + 2)
+    def usage(self) -> list[str]:
+        return [
+            f"{key}={values[0]}..{values[-1]}"
+            if isinstance(values, range)
+            else f"{key}={'|'.join(map(str, values))}"
+            for key, values in self.options.items()
+        ]
 
 
-PROFILES = {
-    profile.name: profile
-    for profile in (
-        Profile("standard", prime_bits=256, binary_bits=163, w1=3, w2=16, clock_mhz=65),
-        Profile("wide", prime_bits=521, binary_bits=571, w1=1, w2=8, clock_mhz=50),
-    )
+_DIGITS = {"w1": range(1, 33), "w2": range(1, 33)}
+RECIPES = {
+    "standard": Recipe(_standard, _DIGITS),
+    "wide": Recipe(_wide, _DIGITS),
+    "fast": Recipe(_fast),
+    "hecc-binary": Recipe(_hecc_binary, _DIGITS),
+    "hecc-lowpower": Recipe(
+        _hecc_lowpower, {"adder": ("separate", "combined", "single"), "inverse": ("montgomery", "fermat")}
+    ),
+    "ecc-binary": Recipe(_ecc_binary, {"digit": (1, 16), "divider": (0, 1)}),
+    "ecc-montgomery": Recipe(_ecc_montgomery, {"word": (10, 20, 40, 80, 160)}),
+    "ecc-booth": Recipe(_ecc_booth, {"bits": (160, 192, 224, 256)}),
 }
-_OPTIONS = ("w1", "w2")
-_MAX_DIGIT = 32
 
 
 def find_profile(text: str) -> Profile:
-    """Parses `standard` or `standard,w1=2,w2=14`. A ValueError names the fault."""
+    """Parses `ecc-binary` or `ecc-binary,digit=1,divider=1`. A ValueError names the fault."""
     name, *options = (part.strip() for part in text.split(","))
-    if name not in PROFILES:
-        raise ValueError(f"there is no profile {name!r}; choose from {', '.join(PROFILES)}")
-    values = {}
+    if name not in RECIPES:
+        raise ValueError(f"there is no profile {name!r}; choose from {', '.join(RECIPES)}")
+    recipe, chosen = RECIPES[name], {}
     for option in options:
         key, _, value = option.partition("=")
-        if key not in _OPTIONS or value not in map(str, range(1, _MAX_DIGIT + 1)):
-            raise ValueError(
-                f"bad profile option {option!r}; give w1=N or w2=N, with N from 1 to {_MAX_DIGIT}"
-            )
-        values[key] = int(value)
-    base = PROFILES[name]
-    suffix = "".join(f",{key}={value}" for key, value in sorted(values.items()))
-    profile = replace(base, name=name + suffix, w1=values.get("w1", base.w1), w2=values.get("w2", base.w2))
-    _ = profile.units  # each unit checks its own parameters
-    return profile
+        values = {str(allowed): allowed for allowed in recipe.options.get(key, ())}
+        if value not in values or key in chosen:
+            takes = f"takes {' and '.join(recipe.usage())}, each once" if recipe.options else "takes none"
+            raise ValueError(f"bad profile option {option!r}; `{name}` {takes}")
+        chosen[key] = values[value]
+    return replace(
+        recipe.make(**chosen), name=name + "".join(f",{key}={chosen[key]}" for key in sorted(chosen))
+    )
+
+
+PROFILES = {name: find_profile(name) for name in RECIPES}

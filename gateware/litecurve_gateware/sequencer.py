@@ -2,9 +2,10 @@
 
 An instruction waits for its unit and, through a scoreboard, for the registers that it names. Both depend on
 the program and the public lengths alone, so one ROM serves every field size and no data steers the sequencer.
+The one exception is SKIP, which only a profile with variable-time methods has.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from migen import Array, C, Cat, If, Memory, Module, Mux, Signal
 from migen.fhdl.specials import READ_FIRST
@@ -19,7 +20,7 @@ from .units.contract import Unit
 class Sequencer(Module):
     """Runs program `entry` on `start`. After a reset it runs program 0. A taken jump costs four cycles."""
 
-    def __init__(self, rom_words: int, units: Sequence[Unit], scalar: ScalarRam) -> None:
+    def __init__(self, rom_words: int, ops: Sequence[Op], units: Sequence[Unit], scalar: ScalarRam) -> None:
         self.start = Signal(name="start")
         self.entry = Signal(max=isa.ENTRY_POINTS, name="entry")
         self.parameters = [
@@ -41,47 +42,53 @@ class Sequencer(Module):
         self._stack = [Signal(isa.IMMEDIATE_BITS, name=f"stack{i}") for i in range(isa.STACK_DEPTH)]
         self._retires = Signal(name="retires")
         self._jumps = Signal(name="jumps")
-        self._fetch()
+        self._fetch(ops)
         controls = self._control(units, scalar)
         issues = self._issue(units, scalar)
         self.comb += self._retires.eq(controls | issues)
 
-    def _fetch(self) -> None:
+    def _fetch(self, ops: Sequence[Op]) -> None:
         """Three stages move together: the ROM's own register, which is slow, a copy, and a decoded one."""
         port = self.rom.get_port(has_re=True, mode=READ_FIRST)
         self.specials += self.rom, port
-        self._pc = Signal(max=self.rom.depth, name="pc")
+        self.pc = Signal(max=self.rom.depth, name="pc")  # three past the instruction that executes
         fetched, self._valid = Signal(2, name="fetched"), Signal(name="valid")
-        advance = wire(self, 1, "advance", ~self._valid | self._retires)
+        self._advance = advance = wire(self, 1, "advance", ~self._valid | self._retires)
 
         raw, word = (register(isa.INSTRUCTION_BITS, name) for name in ("raw", "instruction"))
-        fields = [word[i : i + isa.FIELD_BITS] for i in range(0, len(word), isa.FIELD_BITS)]
+        coming, fields = (
+            [stage[i : i + isa.FIELD_BITS] for i in range(0, len(word), isa.FIELD_BITS)]
+            for stage in (raw, word)
+        )
         self._dest, self._sources = fields[1], fields[2:]
         self._mask, self._immediate = fields[3], word[-isa.IMMEDIATE_BITS :]
-        self._is = {op: Signal(name=f"is_{op.name.lower()}") for op in Op}
+        self._is = {op: Signal(name=f"is_{op.name.lower()}") if op in ops else C(0, 1) for op in Op}
         self._reads = [Signal(name=f"reads{i}") for i in range(isa.MAX_SOURCES)]
         self._writes = Signal(name="writes")
 
-        def decodes(ops: Sequence[Op]) -> Expression:
-            return any_of(raw[: isa.FIELD_BITS] == op.code for op in ops)
+        def decodes(wanted: Iterable[Op]) -> Expression:
+            return any_of(coming[0] == op.code for op in wanted)
+
+        # Whether the coming instruction names a register in each field, the destination first.
+        names = [
+            wire(self, 1, "names", decodes(op for op in ops if (op.sources >= i if i else op.writes)))
+            for i in range(1 + isa.MAX_SOURCES)
+        ]
+        self._register_fields = list(zip(names, coming[1:], fields[1:], strict=True))
 
         follows = wire(self, 1, "follows", fetched[1] & ~self._jumps)
         target = Mux(self._is[Op.RETURN], self._stack[0], self._immediate)
-        self.comb += [port.adr.eq(self._pc), port.re.eq(advance)]
+        self.comb += [port.adr.eq(self.pc), port.re.eq(advance)]
         self.sync += [
             If(
                 advance,
                 raw.eq(port.dat_r),
                 word.eq(raw),
                 self._valid.eq(follows),
-                *(self._is[op].eq(follows & decodes([op])) for op in Op),
-                *(
-                    reads.eq(decodes([op for op in Op if op.sources > i]))
-                    for i, reads in enumerate(self._reads)
-                ),
-                self._writes.eq(decodes([op for op in Op if op.writes])),
+                *(self._is[op].eq(follows & decodes([op])) for op in ops),
+                Cat(self._writes, *self._reads).eq(Cat(*names)),
                 fetched.eq(gate(~self._jumps, Cat(self.running, fetched[0]))),
-                self._pc.eq(Mux(self.running, Mux(self._jumps, target, self._pc + 1), self.entry)),
+                self.pc.eq(Mux(self.running, Mux(self._jumps, target, self.pc + 1), self.entry)),
             ),
             If(self.start, self.running.eq(1)).Elif(self.stops, self.running.eq(0)),
         ]
@@ -102,14 +109,14 @@ class Sequencer(Module):
             self.refuses.eq(op[Op.REFUSE]),
             self.stops.eq(op[Op.REFUSE] | (op[Op.HALT] & drained)),
             scalar.clear.eq(self.wiping),
-            scalar.seek.eq(op[Op.SEEK] & ~scalar.busy),
+            scalar.seek.eq((op[Op.SEEK] | op[Op.RESUME]) & ~scalar.busy),
             scalar.fetch.eq(op[Op.FETCH] & ~scalar.busy),
-            scalar.amount.eq(Mux(op[Op.SEEK], parameter, self._immediate)),
+            scalar.amount.eq(Mux(op[Op.SEEK], parameter, Mux(op[Op.RESUME], top, self._immediate))),
         ]
 
-        # Loops and calls share a stack. When an instruction executes, the program counter is three past it.
+        # Loops and calls share a stack.
         again = wire(self, 1, "again", op[Op.REPEAT] & (top != 0))
-        pushed = Mux(op[Op.CALL], self._pc - 1, Mux(op[Op.LOOPP], parameter, self._immediate))
+        pushed = Mux(op[Op.CALL], self.pc - 1, Mux(op[Op.LOOPP], parameter, self._immediate))
         pairs = list(zip(self._stack, self._stack[1:], strict=False))
         self.sync += (
             If(
@@ -120,18 +127,19 @@ class Sequencer(Module):
             .Elif(again, top.eq(top - 1))
             .Elif(op[Op.RETURN] | op[Op.REPEAT], *(upper.eq(lower) for upper, lower in pairs))
         )
+        decides = op[Op.SKIP] & ~scalar.busy
+        skips = decides & ~xor_of(scalar.digit[i] & self._mask[i] for i in range(isa.DIGIT_BITS))
         self.comb += self._jumps.eq(
-            any_of([again, *(op[o] for o in (Op.JUMP, Op.CALL, Op.RETURN, Op.HALT, Op.REFUSE))])
+            any_of([again, skips, *(op[o] for o in (Op.JUMP, Op.CALL, Op.RETURN, Op.HALT, Op.REFUSE))])
         )
         at_once = (Op.JUMP, Op.CALL, Op.RETURN, Op.LOOP, Op.LOOPP, Op.REPEAT)
-        return any_of([*(op[o] for o in at_once), self.stops, scalar.seek, scalar.fetch, wiped])
+        return any_of([*(op[o] for o in at_once), self.stops, scalar.seek, scalar.fetch, decides, wiped])
 
     def _issue(self, units: Sequence[Unit], scalar: ScalarRam) -> Expression:
         """Hands an instruction to a unit and reads its operands. Returns whether it does in this cycle."""
         op = self._is
-        pending = Signal(isa.REGISTERS, name="pending")
-        named = [(self._writes, self._dest), *zip(self._reads, self._sources, strict=True)]
-        hazard = any_of(used & wire(self, 1, "awaited", pending >> number) for used, number in named)
+        claims = Signal(name="claims")
+        hazard = self._scoreboard(claims)
 
         queue = Signal((isa.MAX_SOURCES - 1) * isa.FIELD_BITS, name="queue")
         queued = Signal(isa.MAX_SOURCES - 1, name="queued")
@@ -141,12 +149,10 @@ class Sequencer(Module):
         stored = self._immediate ^ (self._stack[0] & self._mask)
         choice = xor_of(scalar.digit[i] & self._immediate[i] for i in range(isa.DIGIT_BITS))
         offers: list[Expression] = []
-        for index, unit in enumerate(units):
-            offer = wire(self, 1, "offer", any_of(op[o] & ready for o, ready in unit.ready.items()))
-            rivals = [offers[i] for i in range(index) if set(units[i].spec.ops) & set(unit.spec.ops)]
-            offers.append(offer)
+        for unit in units:
+            offers.append(wire(self, 1, "offer", any_of(op[o] & _takes(unit, o, units) for o in unit.ready)))
             self.comb += [
-                unit.issue.eq(clear & offer & ~any_of(rivals)),
+                unit.issue.eq(clear & offers[-1]),
                 *(selected.eq(op[o]) for o, selected in unit.selected.items()),
                 unit.issue_address.eq(Mux(op[Op.STORE], stored, self._dest)),
                 unit.issue_immediate.eq(self._immediate),
@@ -163,13 +169,41 @@ class Sequencer(Module):
                 Mux(queued[0], queue[: isa.FIELD_BITS], Mux(op[Op.LOAD], loaded, self._sources[0]))
             ),
         ]
-        claims = wire(self, 1, "claims", issues & self._writes)
-        first = C(1, isa.REGISTERS)
-        claimed = wire(self, isa.REGISTERS, "claimed", first << self._dest)
-        released = wire(self, isa.REGISTERS, "released", first << self.written_address)
+        self.comb += claims.eq(issues & self._writes)
         self.sync += [
             queue.eq(Mux(queued[0], queue[isa.FIELD_BITS :], Cat(*self._sources[1:]))),
             queued.eq(Mux(issues, Cat(*self._reads[1:]), queued[1:])),
-            pending.eq(pending & ~gate(self.written, released) | gate(claims, claimed)),
         ]
         return issues
+
+    def _scoreboard(self, claims: Signal) -> Expression:
+        """Whether the instruction names a register that is still to be written.
+
+        The look-up happens a stage early, as it is too slow to share a cycle with the decision to issue.
+        """
+        pending = Signal(isa.REGISTERS, name="pending")
+        first = C(1, isa.REGISTERS)
+        claimed = wire(self, isa.REGISTERS, "claimed", first << self._dest)
+        released = wire(self, isa.REGISTERS, "released", first << self.written_address)
+        self.sync += pending.eq(pending & ~gate(self.written, released) | gate(claims, claimed))
+
+        def stays(number: Expression) -> Expression:
+            return ~self.written | (self.written_address != number)
+
+        awaited = []
+        for names, coming, current in self._register_fields:
+            is_pending = wire(self, 1, "is_pending", pending >> coming)
+            follows_writer = self._valid & self._writes & (self._dest == coming)
+            awaited.append(Signal(name="awaited"))
+            self.sync += If(
+                self._advance, awaited[-1].eq(names & (is_pending & stays(coming) | follows_writer))
+            ).Else(awaited[-1].eq(awaited[-1] & stays(current)))
+        return any_of(awaited)
+
+
+def _takes(unit: Unit, op: Op, units: Sequence[Unit]) -> Expression:
+    """Whether this unit would take the operation now: with all its peers, or as the first that is ready."""
+    peers = [peer for peer in units if op in peer.ready]
+    if op.configures:
+        return ~any_of(~peer.ready[op] for peer in peers)
+    return unit.ready[op] & ~any_of(peer.ready[op] for peer in peers[: peers.index(unit)])

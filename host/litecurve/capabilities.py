@@ -1,10 +1,25 @@
 """What a device says that it can do, and the errors for requests beyond that."""
 
 import json
+from dataclasses import dataclass
 from typing import Any
 
 from litecurve.curve import Curve
 from litecurve.errors import DeviceError, UnsupportedError
+
+
+@dataclass(frozen=True)
+class _Family:
+    bits: int
+    methods: dict[str, int]  # the default first
+    variable_time: tuple[str, ...]
+    only_modulus: int | None
+
+    @classmethod
+    def parse(cls, facts: dict[str, Any]) -> "_Family":
+        methods = {name: int(number) for name, number in dict(facts["methods"]).items()}
+        modulus = int(facts["modulus"], 16) if "modulus" in facts else None
+        return cls(int(facts["bits"]), methods, tuple(facts.get("variable_time", ())), modulus)
 
 
 class Capabilities:
@@ -19,8 +34,7 @@ class Capabilities:
             self.slot_count = int(facts["slots"])
             self.scalar_bits = int(facts["scalar_bits"])
             self.tests = tuple(map(str, facts["tests"]))
-            self._bits = {int(family["code"]): int(family["bits"]) for family in facts["families"]}
-            self._methods = {int(family["code"]): tuple(family["methods"]) for family in facts["families"]}
+            self._families = {int(family["code"]): _Family.parse(family) for family in facts["families"]}
         except (ValueError, KeyError, TypeError):
             raise DeviceError(
                 "the device's description is malformed; build and load its bitstream again"
@@ -28,25 +42,38 @@ class Capabilities:
 
     @property
     def methods(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(method for methods in self._methods.values() for method in methods))
+        return tuple(dict.fromkeys(name for family in self._families.values() for name in family.methods))
+
+    @property
+    def variable_time_methods(self) -> tuple[str, ...]:
+        return tuple(
+            dict.fromkeys(name for family in self._families.values() for name in family.variable_time)
+        )
 
     def has(self, curve: Curve) -> bool:
-        return curve.field_bits <= self._bits.get(curve.family, 0)
+        family = self._families.get(curve.family)
+        return bool(
+            family and curve.field_bits <= family.bits and family.only_modulus in (None, curve.modulus)
+        )
 
     def require(self, curve: Curve) -> None:
-        if not self.has(curve):
-            most = self._bits.get(curve.family)
-            there = f"takes up to {most} bits there" if most else "has none"
-            raise UnsupportedError(
-                f"{curve.name} needs {curve.family.title} arithmetic of {curve.field_bits} bits, and this "
-                f"device's profile `{self.profile}` {there}; use a wider profile or a smaller curve"
-            )
+        if self.has(curve):
+            return
+        family = self._families.get(curve.family)
+        there = "has none"
+        if family and family.only_modulus:
+            there = f"has only the field of the polynomial {family.only_modulus:#x}"
+        elif family:
+            there = f"takes up to {family.bits} bits there"
+        raise UnsupportedError(
+            f"{curve.name} needs {curve.family.title} arithmetic of {curve.field_bits} bits, and this "
+            f"device's profile `{self.profile}` {there}; use another profile, or a curve from `litecurve curves`"
+        )
 
     def method_number(self, curve: Curve, method: str | None) -> int:
-        """A family's first method is its default."""
-        methods = self._methods[curve.family]
-        if method is not None and method not in methods:
+        methods = self._families[curve.family].methods
+        if method is not None and method not in list(methods):
             raise UnsupportedError(
                 f"profile `{self.profile}` has no method {method!r} for {curve.name}; it has {', '.join(methods)}"
             )
-        return 0 if method is None else methods.index(method)
+        return 0 if method is None else methods[method]

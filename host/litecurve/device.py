@@ -85,6 +85,7 @@ class Device:
             profile=self._can.profile,
             curves=tuple(curve.name for curve in registry.NAMED_CURVES if self._can.has(curve)),
             methods=self._can.methods,
+            variable_time_methods=self._can.variable_time_methods,
             clock_hz=self._can.clock_hz,
             slots=tuple(
                 Slot(slot, self._curve_in(slot) if used else None) for slot, used in enumerate(occupied)

@@ -17,11 +17,15 @@ class Slot:
 
 @dataclass(frozen=True)
 class DeviceInfo:
-    """`curves` holds the names of the named curves that fit the profile, and `slots` every slot."""
+    """`curves` holds the names of the named curves that fit the profile, and `slots` every slot.
+
+    `variable_time_methods` are those of `methods` whose time shows the scalar. No stored key meets one.
+    """
 
     profile: str
     curves: tuple[str, ...]
     methods: tuple[str, ...]
+    variable_time_methods: tuple[str, ...]
     clock_hz: int
     slots: tuple[Slot, ...]
     selftest_passed: bool

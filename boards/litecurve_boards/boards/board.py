@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from litecurve_gateware.profiles import Profile
+from litecurve_gateware.profile import Profile
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from litex.soc.cores.uart import RS232PHY
 from litex_boards.platforms import radiona_ulx3s
 from migen import ClockDomain
 
-from litecurve_gateware.profiles import Profile
+from litecurve_gateware.profile import Profile
 
 from ..ecp5_noise import RingOscillators
 from ..soc import LiteCurveSoC

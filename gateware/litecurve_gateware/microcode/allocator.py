@@ -1,22 +1,15 @@
 """Gives every location a register, by colouring the graph of those that are live together."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 
 from ..isa import REGISTERS, STACK_DEPTH
-from .graph import Block, Item, Location, Loop, MicrocodeError, Node, Routine
+from .graph import Block, Branch, Item, Location, Loop, MicrocodeError, Routine
 
 
 def allocate(programs: list[Routine]) -> dict[Location, int]:
     neighbours: dict[Location, set[Location]] = defaultdict(set)
     for program in programs:
-        live: set[Location] = set()
-        for node in reversed(list(_unrolled(program.body, 0))):
-            if node.op and node.op.writes:
-                live.discard(node.location)
-                neighbours[node.location] |= live
-            live.update(source.location for source in node.sources)
-        if live:
+        if _live_before(program.body, set(), neighbours, 0):
             raise MicrocodeError(f"program `{program.name}` reads a variable before it sets it")
     for location, others in list(neighbours.items()):
         for other in others:
@@ -33,12 +26,23 @@ def allocate(programs: list[Routine]) -> dict[Location, int]:
     return registers
 
 
-def _unrolled(body: list[Item], depth: int) -> Iterator[Node]:
-    """There are no branches, so two rounds of each loop show every way in which lifetimes can overlap."""
+def _live_before(
+    body: list[Item], after: set[Location], neighbours: dict[Location, set[Location]], depth: int
+) -> set[Location]:
+    """Walks backwards, noting what is live at each write. Two rounds of a loop show every overlap."""
     if depth > STACK_DEPTH:
         raise MicrocodeError(f"loops and calls nest more than {STACK_DEPTH} deep")
-    for item in body:
+    live = set(after)
+    for item in reversed(body):
         if isinstance(item, Block):
-            yield from item.nodes
+            for node in reversed(item.nodes):
+                if node.op and node.op.writes:
+                    live.discard(node.location)
+                    neighbours[node.location] |= live
+                live.update(source.location for source in node.sources)
+        elif isinstance(item, Branch):
+            live |= _live_before(item.body, live, neighbours, depth)
         else:
-            yield from list(_unrolled(item.body, depth + 1)) * (2 if isinstance(item, Loop) else 1)
+            for _ in range(2 if isinstance(item, Loop) else 1):
+                live = _live_before(item.body, live, neighbours, depth + 1)
+    return live

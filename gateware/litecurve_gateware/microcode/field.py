@@ -1,17 +1,21 @@
 """Field elements whose operators emit instructions, and the conditions that select among them."""
 
+import enum
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import ClassVar, TypeVar
 
-from ..isa import Flag, Op, Parameter
+from ..isa import Flag, Op
 from ..registers import PORT_BASE, Port
-from ..units import montgomery
 from .graph import Node
-from .tracer import Table, Tracer, Value, leaves, rebuilt
+from .tracer import Tracer, Value, leaves, rebuilt
 
 T = TypeVar("T")
-EXPONENT_WINDOW = 4
+
+
+class FieldKind(enum.StrEnum):
+    PRIME = "prime"
+    BINARY = "binary"
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,9 +78,15 @@ class Element(Value):
         for a, b in ((self, other), (other, self)):
             if a._is(0) or b._is(1):
                 return a
+        if self.node is other.node:
+            return self.field.square(self)
         return self._apply(self.field.multiply, other)
 
     __rmul__ = __mul__
+
+    def __truediv__(self, other: "Element") -> "Element":
+        """Gives 0 if `other` is 0."""
+        return self.field.divide(self, other)
 
     def __pow__(self, exponent: int) -> "Element":
         if exponent == 1:
@@ -94,7 +104,7 @@ class Element(Value):
         return Condition(self.tracer, self.field.canonical(self).node)
 
     def _apply(self, op: Op, other: "Element") -> "Element":
-        return self.holding(self.tracer.emit(op, self.node, other.node))
+        return self.field.apply(op, self, other)
 
     def _lift(self, other: "Element | int") -> "Element":
         return self.field.one * other if isinstance(other, int) else other
@@ -107,7 +117,7 @@ class Element(Value):
 class Field(ABC):
     """How one kind of field maps onto the units, and how its elements cross the ports."""
 
-    name: ClassVar[str]
+    kind: ClassVar[FieldKind]
     add: ClassVar[Op]
     subtract: ClassVar[Op]
     multiply: ClassVar[Op]
@@ -139,8 +149,21 @@ class Field(ABC):
     def set_up(self) -> None:
         """Configures the units, for the programs that follow."""
 
+    @property
+    def never(self) -> Condition:
+        return Condition(self.tracer, self.tracer.load(Port.UNIT))
+
+    def apply(self, op: Op, *operands: Element) -> Element:
+        return Element(self.tracer, self.tracer.emit(op, *(operand.node for operand in operands)), self)
+
+    def square(self, element: Element) -> Element:
+        return self.apply(self.multiply, element, element)
+
     @abstractmethod
     def inverse(self, element: Element) -> Element: ...
+
+    def divide(self, numerator: Element, denominator: Element) -> Element:
+        return numerator * denominator.inverse()
 
     def canonical(self, element: Element) -> Element:
         """A word that is the same for all representatives of an element, and zero for zero."""
@@ -157,86 +180,3 @@ class Field(ABC):
 
     def _store(self, address: int, element: Element) -> None:
         self.tracer.emit(Op.STORE, element.node, immediate=address)
-
-
-class BinaryField(Field):
-    name = "binary"
-    add = subtract = Op.BADD
-    multiply = Op.BMUL
-
-    def __init__(self, tracer: Tracer) -> None:
-        super().__init__(tracer, PORT_BASE + Port.UNIT)
-
-    def set_up(self) -> None:
-        self.tracer.emit(Op.BMOD, self.tracer.load(Port.MODULUS))
-
-    def inverse(self, element: Element) -> Element:
-        return element.holding(self.tracer.emit(Op.BINV, element.node))
-
-    def trace(self, element: Element) -> Element:
-        return self._sum_of_powers(element, 2, Parameter.FIELD_ROUNDS)
-
-    def half_trace(self, element: Element) -> Element:
-        """For odd m and an element c of trace 0, a root of t^2 + t = c."""
-        return self._sum_of_powers(element, 4, Parameter.EXPONENT_ROUNDS)
-
-    def _sum_of_powers(self, element: Element, exponent: int, terms: Parameter) -> Element:
-        total = self.tracer.variable(self.zero)
-        with self.tracer.loop(terms):
-            total.set(total.get() ** exponent + element)
-        return total.get()
-
-
-class PrimeField(Field):
-    """Elements are in Montgomery form and below 4p. Results leave as 4 * (x mod p)."""
-
-    name = "prime"
-    add = Op.PADD
-    subtract = Op.PSUB
-    multiply = Op.PMUL
-
-    def __init__(self, tracer: Tracer) -> None:
-        self._powers = tracer.reserve(1 << EXPONENT_WINDOW)
-        self._r_squared = tracer.reserve()
-        super().__init__(tracer, tracer.reserve())
-
-    def set_up(self) -> None:
-        """Also finds R^2. With n digits, doublings reach the Montgomery form of 2^n, whose 18th power is R."""
-        for constant in montgomery.Constant:
-            self.tracer.emit(Op.PCONST, self.tracer.load(Port[constant.name]), immediate=constant)
-        self.tracer.emit(Op.PMOD, self.tracer.load(Port.ADDER_MODULUS))
-        power = self.tracer.variable(self.word(Port.TOP_BIT))
-        with self.tracer.loop(Parameter.FIELD_ROUNDS):
-            power.set(2 * power.get())
-        r_squared = power.get() ** montgomery.DIGIT_BITS
-        self._store(self._r_squared, r_squared)
-        self._store(self.one_address, self._leave(r_squared))
-
-    def inverse(self, element: Element) -> Element:
-        return self.tracer.function("prime inverse", self._fermat, element)
-
-    def canonical(self, element: Element) -> Element:
-        return (1 << montgomery.HEADROOM_BITS) * element
-
-    def _fermat(self, element: Element) -> Element:
-        """The power p - 2, by fixed windows. It moves the scalar cursor."""
-        tracer, size = self.tracer, 1 << EXPONENT_WINDOW
-        powers = Table(tracer, element, size, [self._powers])
-        powers.store(0, self.one)
-        power = tracer.variable(self.one)
-        with tracer.loop(size - 1):
-            power.set(power.get() * element)
-            powers.store(size - 1, power.get(), counted=True)
-        tracer.seek(Parameter.EXPONENT_TOP)
-        tracer.fetch(EXPONENT_WINDOW)
-        power.set(powers.lookup())
-        with tracer.loop(Parameter.EXPONENT_ROUNDS):
-            tracer.fetch(EXPONENT_WINDOW)
-            power.set(power.get() ** size * powers.lookup())
-        return power.get()
-
-    def _enter(self, word: Element) -> Element:
-        return word * self._at(self._r_squared)
-
-    def _leave(self, element: Element) -> Element:
-        return element * self.word(Port.UNIT)

@@ -1,4 +1,4 @@
-"""The compiler's intermediate form: routines of straight-line blocks, loops and calls."""
+"""The compiler's intermediate form: routines of straight-line blocks, loops, branches and calls."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -29,6 +29,7 @@ class Node:
 
 @dataclass(eq=False)
 class Block:
+    phase: str  # what `litecurve power` files its cycles under
     nodes: list[Node] = field(default_factory=list)
     incoming: dict[Location, Node] = field(default_factory=dict)
     assigned: dict[Location, Node] = field(default_factory=dict)
@@ -41,12 +42,20 @@ class Loop:
 
 
 @dataclass(eq=False)
+class Branch:
+    """Runs only if the scalar's `digit & mask` has odd parity, which shows in the time."""
+
+    mask: int
+    body: list["Item"] = field(default_factory=list)
+
+
+@dataclass(eq=False)
 class Routine:
     name: str
     body: list["Item"] = field(default_factory=list)
 
 
-Item = Block | Loop | Routine  # a routine within a body is a call
+Item = Block | Loop | Branch | Routine  # a routine within a body is a call
 
 
 def blocks(body: list[Item], repeated: bool = False) -> Iterator[tuple[Block, bool]]:
@@ -54,5 +63,5 @@ def blocks(body: list[Item], repeated: bool = False) -> Iterator[tuple[Block, bo
     for item in body:
         if isinstance(item, Block):
             yield item, repeated and len(body) == 1
-        elif isinstance(item, Loop):
-            yield from blocks(item.body, repeated=True)
+        elif not isinstance(item, Routine):
+            yield from blocks(item.body, repeated=isinstance(item, Loop))

@@ -1,4 +1,4 @@
-"""Constant-time scalar methods. The sequence of instructions depends on the scalar's public length alone."""
+"""Scalar methods. In all but `double_and_add`, the instructions that run depend on the public length alone."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,6 +11,11 @@ from .tracer import Table, Tracer
 P = TypeVar("P")  # a running total
 T = TypeVar("T")  # a term: an element prepared for being added
 WINDOW_BITS = 4
+
+
+def same(value: T) -> T:
+    """For a group whose terms are its totals."""
+    return value
 
 
 @dataclass(frozen=True)
@@ -68,6 +73,7 @@ def signed_window(tracer: Tracer, group: Group[P, T], base: P) -> P:
             group.is_special(total.get()).report(Flag.SPECIAL)
 
     double()
+    tracer.begin(f"{group.name} table")
     term.set(group.as_term(total.get()))
     total.set(group.as_total(table.entry(size // 2)))
     with tracer.loop(size // 2 - 1):
@@ -81,6 +87,7 @@ def signed_window(tracer: Tracer, group: Group[P, T], base: P) -> P:
     tracer.fetch(WINDOW_BITS)
     total.set(group.as_total(table.lookup()))
     with tracer.loop(Parameter.SCALAR_ROUNDS):
+        tracer.begin(f"{group.name} windows")
         tracer.fetch(WINDOW_BITS)
         if group.unrolled:
             for _ in range(WINDOW_BITS):
@@ -91,6 +98,7 @@ def signed_window(tracer: Tracer, group: Group[P, T], base: P) -> P:
             term.set(table.lookup())
             add()
 
+    tracer.begin(f"{group.name} closing")
     tracer.fetch(WINDOW_BITS)
     shift()
     if group.closing_add:
@@ -106,19 +114,73 @@ def signed_window(tracer: Tracer, group: Group[P, T], base: P) -> P:
 
 
 def ladder(
-    tracer: Tracer, identity: P, base: P, double: Callable[[P], P], add: Callable[[P, P], P]
+    tracer: Tracer,
+    identity: P,
+    base: P,
+    double: Callable[[P], P],
+    add: Callable[[P, P], P],
+    swaps: bool = False,
 ) -> tuple[P, P]:
     """[k]base and [k + 1]base by Montgomery's ladder. `add` may rely on its operands differing by `base`.
 
     The pair is kept as (last double, last sum), so a step picks what to double and swaps nothing.
+    If `swaps`, `add` gets what is doubled as its first operand, so that the two formulas can share work on it.
     SCALAR_TOP names a zero bit above the scalar, and SCALAR_ROUNDS is the scalar's length.
     """
     pair = tracer.variable((identity, base))
     tracer.seek(Parameter.SCALAR_TOP)
     tracer.fetch(1)
     with tracer.loop(Parameter.SCALAR_ROUNDS):
+        tracer.begin("ladder")
         tracer.fetch(1)
         doubled, summed = pair.get()
-        pair.set((double(tracer.pick(0b11, doubled, summed)), add(doubled, summed)))
+        chosen = tracer.pick(0b11, doubled, summed)
+        operands = (chosen, tracer.pick(0b11, summed, doubled)) if swaps else (doubled, summed)
+        pair.set((double(chosen), add(*operands)))
     doubled, summed = pair.get()
     return tracer.pick(1, (doubled, summed), (summed, doubled))
+
+
+def always_add(tracer: Tracer, group: Group[P, T], base: T, never: Condition) -> P:
+    """[k]base, with a doubling and an addition for each of SCALAR_ROUNDS bits, whatever the bit.
+
+    Until the first 1, the work is done on the base and thrown away. So only k = 0 meets the identity.
+    """
+    assert group.is_special is not None
+    start = group.as_total(base)
+    state = tracer.variable((start, ~never))
+    with tracer.loop(Parameter.SCALAR_ROUNDS):
+        tracer.begin("double")
+        total, is_waiting = state.get()
+        doubled = group.double(total)
+        tracer.begin("add")
+        summed = group.add(doubled, base)
+        tracer.begin("select")
+        tracer.resume()
+        tracer.fetch(1)
+        state.set(
+            (is_waiting.choose(start, tracer.pick(1, doubled, summed)), tracer.pick(1, is_waiting, never))
+        )
+    total, is_waiting = state.get()
+    (is_waiting | group.is_special(total)).report(Flag.SPECIAL)
+    return total
+
+
+def double_and_add(tracer: Tracer, group: Group[P, T], base: T, signed: bool) -> P:
+    """[k]base in variable time: it adds only where a digit is not zero. For comparison, never for a key.
+
+    The driver writes the SCALAR_ROUNDS digits below the leading 1 as pairs of bits: non-zero, and negative.
+    """
+    assert group.is_special is not None
+    negative = group.negate(base) if signed else base
+    total = tracer.variable(group.as_total(base))
+    tracer.seek(Parameter.SCALAR_TOP)
+    with tracer.loop(Parameter.SCALAR_ROUNDS):
+        tracer.begin("double")
+        tracer.fetch(2)
+        total.set(group.double(total.get()))
+        with tracer.branch(0b10):
+            tracer.begin("add")
+            total.set(group.add(total.get(), tracer.pick(0b01, base, negative)))
+    group.is_special(total.get()).report(Flag.SPECIAL)
+    return total.get()

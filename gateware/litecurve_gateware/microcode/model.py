@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ..isa import DIGIT_BITS, RAM_WORDS, Flag, Instruction, Op, Parameter
-from ..profiles import Profile
+from ..profile import Profile
 from ..units.contract import Context
 
 
@@ -52,6 +52,10 @@ class Model:
                         pc = immediate
                 case Op.SEEK:
                     self._cursor = self.parameters[Parameter(immediate)]
+                case Op.RESUME:
+                    self._cursor = stack[-1]
+                case Op.SKIP:
+                    pc = pc if (self._digit & instruction.mask).bit_count() % 2 else immediate
                 case Op.FETCH:
                     self._cursor -= immediate
                     bits = (self.scalar >> self._cursor + 1) % (1 << immediate)

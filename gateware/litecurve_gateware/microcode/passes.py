@@ -7,9 +7,10 @@ from ..isa import Op
 from .graph import Block, Location, Node
 
 _MULTIPLY_ADD = (Op.BMUL, Op.BMAC, Op.BMAC2)  # by the number of addends
+_MOVE_CURSOR = (Op.FETCH, Op.SEEK, Op.RESUME)
 
 
-def prepare(all_blocks: list[Block]) -> None:
+def prepare(all_blocks: list[Block], has_multiply_add: bool) -> None:
     _drop_dead_code(all_blocks)
     uses: Counter[Node] = Counter()
     escaping: set[Node] = set()
@@ -18,7 +19,8 @@ def prepare(all_blocks: list[Block]) -> None:
         uses.update(read)
         escaping.update(node for node in read if node.block is not block)
     for block in all_blocks:
-        _fuse(block, uses)
+        if has_multiply_add:
+            _fuse(block, uses)
         _order_effects(block)
         _assign_variables(block, escaping)
 
@@ -79,12 +81,12 @@ def _order_effects(block: Block) -> None:
     """Keeps the program's order between instructions that meet in the digit or in a word of RAM."""
 
     def uses_digit(node: Node) -> bool:
-        return node.op in (Op.FETCH, Op.SEEK, Op.PICK) or (node.op is Op.LOAD and node.mask != 0)
+        return node.op in (*_MOVE_CURSOR, Op.PICK) or (node.op is Op.LOAD and node.mask != 0)
 
     def conflict(writer: Node, other: Node) -> bool:
         if writer.op is Op.STORE and other.op in (Op.LOAD, Op.STORE):
             return not (writer.immediate ^ other.immediate) & ~(writer.mask | other.mask)
-        return writer.op in (Op.FETCH, Op.SEEK) and uses_digit(other)
+        return writer.op in _MOVE_CURSOR and uses_digit(other)
 
     touching = [node for node in block.nodes if uses_digit(node) or node.op in (Op.LOAD, Op.STORE)]
     for index, node in enumerate(touching):

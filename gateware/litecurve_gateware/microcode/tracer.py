@@ -7,7 +7,7 @@ from typing import Any, Generic, Self, TypeVar
 
 from ..isa import RAM_WORDS, Flag, Op, Parameter
 from ..registers import PORT_BASE, PORT_WORDS, Port
-from .graph import Block, Item, Location, Loop, MicrocodeError, Node, Routine
+from .graph import Block, Branch, Item, Location, Loop, MicrocodeError, Node, Routine
 
 T = TypeVar("T")
 _COMMUTATIVE = (Op.PADD, Op.PMUL, Op.BADD, Op.BMUL)
@@ -45,6 +45,7 @@ class Tracer:
 
     def __init__(self) -> None:
         self.routines: dict[str, Routine] = {}
+        self.phase = ""
         self._body: list[Item] = []
         self._known: dict[object, Node] = {}
         self._functions: dict[str, tuple[Variable[Any], Variable[Any]]] = {}
@@ -62,7 +63,12 @@ class Tracer:
 
     def fence(self) -> None:
         """Begins a new block. The scheduler moves nothing across."""
-        self._body.append(Block())
+        self._body.append(Block(self.phase))
+
+    def begin(self, phase: str) -> None:
+        """Begins a new block, and names the phase of the routine from there on."""
+        self.phase = phase
+        self.fence()
 
     def emit(self, op: Op, *sources: Node, immediate: int = 0, mask: int = 0) -> Node:
         """Appends an instruction, unless the block has computed the same value already."""
@@ -97,10 +103,17 @@ class Tracer:
     def seek(self, position: Parameter) -> None:
         self.emit(Op.SEEK, immediate=position)
 
+    def resume(self) -> None:
+        """Points the cursor at the bit that the innermost loop has come to, wherever an inversion left it."""
+        self.emit(Op.RESUME)
+
     def pick(self, digit_mask: int, even: T, odd: T) -> T:
         """Chooses by the parity of some of the scalar bits fetched last."""
         pairs = zip(leaves(even), leaves(odd), strict=True)
-        return rebuilt(even, (self.emit(Op.PICK, a.node, b.node, immediate=digit_mask) for a, b in pairs))
+        nodes = ((a.node, b.node) for a, b in pairs)
+        return rebuilt(
+            even, (a if a is b else self.emit(Op.PICK, a, b, immediate=digit_mask) for a, b in nodes)
+        )
 
     def flag(self, flag: Flag, word: Node, if_zero: bool) -> None:
         self.emit(Op.FLAGZ if if_zero else Op.FLAGNZ, word, immediate=flag)
@@ -115,6 +128,14 @@ class Tracer:
         loop = Loop(rounds)
         self._body.append(loop)
         with self._inside(loop.body):
+            yield
+
+    @contextmanager
+    def branch(self, digit_mask: int) -> Iterator[None]:
+        """Only for a method that is marked as variable-time. Values leave it through variables."""
+        branch = Branch(digit_mask)
+        self._body.append(branch)
+        with self._inside(branch.body):
             yield
 
     def program(self, name: str, body: Callable[[], None]) -> Routine:
@@ -136,14 +157,15 @@ class Tracer:
     def _routine(self, name: str, body: Callable[[], None]) -> Routine:
         routine = self.routines[name] = Routine(name)
         with self._inside(routine.body):
+            self.phase = name
             body()
         return routine
 
     @contextmanager
     def _inside(self, body: list[Item]) -> Iterator[None]:
-        outer, self._body = self._body, body
+        outer, phase, self._body = self._body, self.phase, body
         yield
-        self._body = outer
+        self._body, self.phase = outer, phase
 
 
 class Variable(Generic[T]):

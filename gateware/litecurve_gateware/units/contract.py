@@ -14,12 +14,11 @@ A `UnitSpec` describes a unit without building it. A `Unit` is its logic:
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import ClassVar
 
 from migen import If, Module, Signal
 
 from ..isa import IMMEDIATE_BITS, RAM_WORDS, Flag, Op
-from ..logic import Expression, any_of
+from ..logic import Expression, any_of, register
 
 
 @dataclass(frozen=True)
@@ -50,8 +49,19 @@ class Context:
 
 
 class UnitSpec(ABC):
-    ops: ClassVar[tuple[Op, ...]]
-    stream: ClassVar[Stream | None] = None  # None: it takes no work while it holds a result
+    @property
+    @abstractmethod
+    def title(self) -> str:
+        """Its name in tables."""
+
+    @property
+    @abstractmethod
+    def ops(self) -> tuple[Op, ...]: ...
+
+    @property
+    def stream(self) -> Stream | None:
+        """None if it takes no work while it holds a result."""
+        return None
 
     @property
     @abstractmethod
@@ -67,6 +77,20 @@ class UnitSpec(ABC):
 
     @abstractmethod
     def build(self) -> "Unit": ...
+
+
+class ReducingMultiplier(UnitSpec):
+    """A unit whose PMUL gives a * b / R below p, with one R for every modulus."""
+
+    @property
+    @abstractmethod
+    def radix_bits(self) -> int:
+        """R is 2 to this power."""
+
+    @property
+    def quotient_bits(self) -> int:
+        """How many bits of -1/p it wants through PCONST."""
+        return 0
 
 
 class Unit(Module):
@@ -116,6 +140,12 @@ class Unit(Module):
     def running(self, *ops: Op) -> Expression:
         """Whether the instruction issued last is one of these."""
         return any_of(self._running[op] for op in ops)
+
+    def setting(self, op: Op, bits: int, name: str) -> Signal:
+        """A register that takes the operand of this configuring instruction."""
+        value = register(bits, name)
+        self.sync += If(self.arrives[0] & self.running(op), value.eq(self.operand))
+        return value
 
     def deliver(self, finishing: Expression, address: Expression) -> None:
         """Raises `done` in the cycle after `finishing`, until the result is taken."""

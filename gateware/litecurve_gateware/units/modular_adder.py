@@ -22,6 +22,7 @@ class ModularAdder(UnitSpec):
 
     bits: int
 
+    title = "modular adder"
     ops = (Op.PMOD, Op.PADD, Op.PSUB)
     stream = Stream(spacing=2, patience=0)
 
@@ -51,9 +52,8 @@ class _ModularAdderUnit(Unit):
         stage = delayed(self, self.arrives[1], 3, "stage")
         subtracts = delayed(self, self.running(Op.PSUB), 3, "subtracts")
 
-        modulus, a, b = (register(width, name) for name in ("modulus", "a", "b"))
+        modulus, a, b = self.setting(Op.PMOD, width, "modulus"), register(width, "a"), register(width, "b")
         self.sync += [
-            If(self.arrives[0] & self.running(Op.PMOD), modulus.eq(self.operand)),
             If(self.arrives[0], a.eq(self.operand)),
             If(stage[0], b.eq(Mux(subtracts[0], ~self.operand, self.operand))),
         ]

@@ -53,6 +53,7 @@ class MontgomeryMultiplier(UnitSpec):
 
     bits: int
 
+    title = "multiplier"
     ops = (Op.PCONST, Op.PMUL)
     stream = Stream(spacing=LEAST_DIGITS + 4, patience=LEAST_DIGITS + 2)
 

@@ -14,6 +14,7 @@ from .contract import Context, Timing, Unit, UnitSpec
 class Mover(UnitSpec):
     bits: int
 
+    title = "mover"
     ops = (Op.MOVE, Op.LOAD, Op.STORE, Op.PICK, Op.IFZERO, Op.FLAGZ, Op.FLAGNZ)
 
     @property

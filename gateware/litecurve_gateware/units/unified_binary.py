@@ -14,7 +14,7 @@ With n = ceil(m / w2) and k = ceil(2m / w1):
     product     H = b    J = a    a digit each     reduce    write      the next product may issue in cycle n
     inverse     J = a    S = J    3 .. k+2: steps  k+3: H    write
 
-Add has a register of its own, so that it runs beside a product.
+The paper's Add is a unit of its own, so that it runs beside a product.
 """
 
 from collections.abc import Sequence
@@ -24,35 +24,11 @@ from migen import C, Cat, If, Mux, Signal
 
 from ..isa import MAX_SOURCES, RAM_WORDS, Op
 from ..logic import DigitCounter, Expression, any_of, delayed, gate, register, shifted, wire, xor_of
+from . import gf2m
 from .contract import Context, Stream, Timing, Unit, UnitSpec
 
 _PRODUCTS = (Op.BMUL, Op.BMAC, Op.BMAC2)
 _LEAST_DIGITS = 2  # the second addend arrives in cycle 4
-
-
-@dataclass(frozen=True)
-class BinaryAdder(UnitSpec):
-    bits: int
-
-    ops = (Op.BADD,)
-
-    @property
-    def width(self) -> int:
-        return self.bits
-
-    def timing(self, op: Op, field_bits: int) -> Timing:
-        return Timing(latency=4, interval=4)
-
-    def compute(self, op: Op, operands: Sequence[int], context: Context) -> int:
-        return operands[0] ^ operands[1]
-
-    def build(self) -> Unit:
-        unit = Unit(self)
-        first, second = unit.arrives
-        unit.sync += If(first | second, unit.result.eq(unit.operand ^ gate(second, unit.result)))
-        unit.deliver(second, unit.address)
-        unit.one_at_a_time(unit.taken)
-        return unit
 
 
 @dataclass(frozen=True)
@@ -63,6 +39,7 @@ class MultiplierInverter(UnitSpec):
     w1: int
     w2: int
 
+    title = "multiplier/inverter"
     ops = (Op.BMOD, *_PRODUCTS, Op.BINV)
     stream = Stream(spacing=MAX_SOURCES, patience=MAX_SOURCES - 1)
 
@@ -90,26 +67,14 @@ class MultiplierInverter(UnitSpec):
         polynomial = context.settings[Op.BMOD, 0] >> alignment | 1 << m
         a, *others = (operand >> alignment for operand in operands)
         if op is Op.BINV:
-            return _invert(a, polynomial) << alignment
-        result = 0
-        for i in reversed(range(m)):
-            result = result << 1 ^ polynomial * (result >> m - 1) ^ a * (others[0] >> i & 1)
+            return gf2m.inverse(a, polynomial) << alignment
+        result = gf2m.product(a, others[0], polynomial)
         for addend in others[1:]:
             result ^= addend
         return result << alignment
 
     def build(self) -> Unit:
         return _MultiplierInverterUnit(self)
-
-
-def _invert(a: int, polynomial: int) -> int:
-    b, inverse, other = polynomial, 1, 0
-    while a > 1:
-        gap = a.bit_length() - b.bit_length()
-        if gap < 0:
-            a, b, inverse, other, gap = b, a, other, inverse, -gap
-        a, inverse = a ^ b << gap, inverse ^ other << gap
-    return inverse * a
 
 
 class _MultiplierInverterUnit(Unit):

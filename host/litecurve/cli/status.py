@@ -6,7 +6,7 @@ from litecurve import registry
 from litecurve.cli import output
 from litecurve.cli.target import Target, pass_target
 from litecurve.errors import DeviceError, LiteCurveError
-from litecurve.results import SelfTestReport
+from litecurve.results import DeviceInfo, SelfTestReport
 
 
 @click.command()
@@ -22,7 +22,7 @@ def info(target: Target) -> None:
             ("Protocol", str(facts.protocol_version)),
             ("Clock", f"{facts.clock_hz / 1e6:g} MHz"),
             ("Self-test", output.verdict(facts.selftest_passed)),
-            ("Methods", " ".join(facts.methods)),
+            ("Methods", ", ".join(_method(name, facts) for name in facts.methods)),
             ("Curves", " ".join(facts.curves)),
             *((f"Slot {slot.number}", slot.curve.name if slot.curve else "empty") for slot in facts.slots),
         ]
@@ -58,6 +58,10 @@ def selftest(target: Target) -> None:
 def require_passed(report: SelfTestReport) -> None:
     if failed := [name for name, passed in report.results.items() if not passed]:
         raise DeviceError(f"the self-test failed in {', '.join(failed)}; build and load the bitstream again")
+
+
+def _method(name: str, facts: DeviceInfo) -> str:
+    return f"{name} (variable time)" if name in facts.variable_time_methods else name
 
 
 def _curves_on(target: Target) -> tuple[str, ...] | None:

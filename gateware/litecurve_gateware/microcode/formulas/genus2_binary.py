@@ -1,18 +1,8 @@
-"""The frequent case on y^2 + xy = x^5 + f3 x^3 + x^2 + f0, in affine coordinates."""
-
-from typing import NamedTuple
+"""What is particular to y^2 + xy = x^5 + f3 x^3 + x^2 + f0."""
 
 from ..field import Condition, Element
-from .genus2 import Curve, Mumford, chord, divide, reduce
-
-
-class Affine(NamedTuple):
-    d: Mumford
-    special: Condition  # an inversion of zero lies behind it
-
-
-def negate(p: Affine) -> Affine:
-    return p._replace(d=p.d._replace(v1=p.d.v1 + 1))
+from .genus2 import Curve, Mumford
+from .genus2_affine import Affine
 
 
 def double(p: Affine, curve: Curve) -> Affine:
@@ -24,19 +14,6 @@ def double(p: Affine, curve: Curve) -> Affine:
     u1, u0 = w**2, (z + d.u1) ** 2 + w
     doubled = Mumford(u1, u0, d.v1**2 + 1 + t * z + w * u1, t * u0 + square)
     return Affine(doubled, p.special | denominator.is_zero())
-
-
-def add(p: Affine, q: Affine) -> Affine:
-    """Costs I + 19M + 3S."""
-    k, z = chord(p.d, q.d)
-    line = divide(k, z, p.d)
-    denominator = line.resultant * line.s1
-    inverse = denominator.inverse()
-    over_s1, lead = line.resultant * inverse, line.s1**2 * inverse
-    w = line.resultant * over_s1
-    u1, u0, l1, l0 = reduce(line.s0 * over_s1, w, (q.d.u1, q.d.u0), z[0], line.cofactor, w)
-    total = Mumford(u1, u0, l1 * lead + q.d.v1 + 1, l0 * lead + q.d.v0)
-    return Affine(total, p.special | q.special | denominator.is_zero())
 
 
 def halving_obstruction(d: Mumford, is_point: Condition, curve: Curve) -> Element:

@@ -1,4 +1,4 @@
-"""Ladder steps on x = X / Z alone. Both sets are right for every input, with (1 : 0) as infinity."""
+"""Ladder steps on the x coordinate alone. All are right for every input. (1 : 0) is infinity."""
 
 from typing import NamedTuple
 
@@ -8,6 +8,20 @@ from ..field import Element
 class Projective(NamedTuple):
     x: Element
     z: Element
+
+
+class Split(NamedTuple):
+    """The affine x = early + late, left as a sum so that only one addition waits for a division.
+
+    Zero stands for both infinity and the point of order 2, which a ladder step cannot tell apart.
+    """
+
+    early: Element
+    late: Element
+
+    @property
+    def x(self) -> Element:
+        return self.early + self.late
 
 
 class Butterfly(NamedTuple):
@@ -44,6 +58,23 @@ def binary_add(p: Projective, q: Projective, x: Element) -> Projective:
     left, right = p.x * q.z, q.x * p.z
     z = (left + right) ** 2
     return Projective(left * right + x * z, z)
+
+
+def binary_affine_double(p: Split, b: Element) -> Split:
+    """López and Dahab's affine step. Costs D + S."""
+    return Split(p.x**2, b / p.x**2)
+
+
+def binary_affine_add(p: Split, q: Split, x: Element) -> Split:
+    """p + q, where p - q has the coordinate x. Costs D + S."""
+    run = (p.early + q.x) + p.late
+    ratio = q.x / run
+    return Split(run.is_zero().choose(run, x + ratio), ratio**2)
+
+
+def binary_affine_recover(own: Element, following: Element, x: Element, y: Element) -> Element:
+    """The y of a point from its x and that of its sum with (x, y), if none of the three is zero."""
+    return (own + x) * ((own + x) * (following + x) + x**2 + y) / x + y
 
 
 def binary_recover(p: Projective, following: Projective, x: Element, y: Element) -> tuple[Element, Element]:

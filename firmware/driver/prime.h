@@ -1,0 +1,9 @@
+/* What a prime field's multiplier and inversion need, derived from p. */
+#ifndef LITECURVE_PRIME_H
+#define LITECURVE_PRIME_H
+
+#include "litecurve.h"
+
+void lc_load_prime_field(litecurve_core *core, const litecurve_curve *curve);
+
+#endif

@@ -1,0 +1,71 @@
+"""GF(2^m) on whichever units a profile has."""
+
+from collections.abc import Collection
+
+from ..isa import Op, Parameter
+from ..registers import PORT_BASE, Port
+from .field import Element, Field, FieldKind
+from .tracer import Tracer
+
+_UNROLLED_SQUARINGS = 5
+
+
+class BinaryField(Field):
+    """`bits` is the units' width. Units that have no BMOD work in that one field."""
+
+    kind = FieldKind.BINARY
+    add = subtract = Op.BADD
+    multiply = Op.BMUL
+
+    def __init__(self, tracer: Tracer, ops: Collection[Op], bits: int) -> None:
+        super().__init__(tracer, PORT_BASE + Port.UNIT)
+        self._ops, self._bits = ops, bits
+
+    def set_up(self) -> None:
+        if Op.BMOD in self._ops:
+            self.tracer.emit(Op.BMOD, self.tracer.load(Port.MODULUS))
+
+    def square(self, element: Element) -> Element:
+        return self.apply(Op.BSQR, element) if Op.BSQR in self._ops else super().square(element)
+
+    def inverse(self, element: Element) -> Element:
+        if Op.BINV in self._ops:
+            return self.apply(Op.BINV, element)
+        if Op.BDIV in self._ops:
+            return self.one / element
+        return self.tracer.function("binary inverse", self._itoh_tsujii, element)
+
+    def divide(self, numerator: Element, denominator: Element) -> Element:
+        if Op.BDIV in self._ops:
+            return self.apply(Op.BDIV, numerator, denominator)
+        return super().divide(numerator, denominator)
+
+    def trace(self, element: Element) -> Element:
+        return self._sum_of_powers(element, 2, Parameter.FIELD_ROUNDS)
+
+    def half_trace(self, element: Element) -> Element:
+        """For odd m and an element c of trace 0, a root of t^2 + t = c."""
+        return self._sum_of_powers(element, 4, Parameter.EXPONENT_ROUNDS)
+
+    def _sum_of_powers(self, element: Element, exponent: int, terms: Parameter) -> Element:
+        total = self.tracer.variable(self.zero)
+        with self.tracer.loop(terms):
+            total.set(total.get() ** exponent + element)
+        return total.get()
+
+    def _itoh_tsujii(self, element: Element) -> Element:
+        """The power 2^m - 2, through powers 2^k - 1. For m = 163 it costs 9M + 162S."""
+        power, k = element, 1
+        for bit in f"{self._bits - 1:b}"[1:]:
+            power, k = self._squared(power, k) * power, 2 * k
+            if bit == "1":
+                power, k = power**2 * element, k + 1
+        return power**2
+
+    def _squared(self, element: Element, times: int) -> Element:
+        rounds, rest = divmod(times, _UNROLLED_SQUARINGS)
+        power = self.tracer.variable(element ** (1 << rest))
+        if rounds:
+            with self.tracer.loop(rounds):
+                power.set(power.get() ** (1 << _UNROLLED_SQUARINGS))
+        return power.get()

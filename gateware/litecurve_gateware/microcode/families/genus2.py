@@ -1,0 +1,102 @@
+"""Genus-2 curves over prime and binary fields."""
+
+from functools import partial
+from typing import Any
+
+from ...isa import Flag, Op
+from ...registers import Port
+from ..binary_field import BinaryField
+from ..field import Condition, Field, FieldKind
+from ..formulas import genus2, genus2_affine, genus2_binary, genus2_complete, genus2_prime
+from ..formulas.genus2_affine import Affine
+from ..methods import Group, always_add, double_and_add, same, signed_window
+from ..prime_field import PrimeField
+from .family import Family, Method, Recoding
+
+
+def _curve(field: Field) -> genus2.Curve:
+    f0, f1, f2, f3 = field.inputs(Port.COEFFICIENT, 4)
+    if isinstance(field, BinaryField):
+        return genus2.Curve(f0, field.zero, field.one, f3, h=field.one)
+    return genus2.Curve(f0, f1, f2, f3, h=field.zero)
+
+
+def _divisor(field: Field) -> tuple[genus2.Mumford, Condition]:
+    """The element, and whether it is a single point."""
+    is_point = Condition(field.tracer, field.tracer.load(Port.WEIGHT_TWO))
+    return genus2.Mumford(*field.inputs(Port.ELEMENT, 4)), is_point
+
+
+def _check(field: Field) -> None:
+    (d, is_point), curve = _divisor(field), _curve(field)
+    is_point.choose(genus2.contains_point(-d.u0, d.v0, curve), genus2.contains(d, curve)).require()
+
+
+def _halvable(field: BinaryField) -> None:
+    field.trace(genus2_binary.halving_obstruction(*_divisor(field), _curve(field))).is_zero().require()
+
+
+def _jacobian_window(field: PrimeField) -> None:
+    law, curve = genus2_prime, _curve(field)
+    double, add = partial(law.double, curve=curve), partial(law.add, curve=curve)
+    group = Group("prime genus2", double, add, law.negate, same, same, law.is_special)
+    base = law.Jacobian(_divisor(field)[0], field.one, field.one)
+    field.output(*law.affine(signed_window(field.tracer, group, base)))
+
+
+def _affine_group(field: Field) -> tuple[Group[Affine, Affine], Affine]:
+    """The group, and the element."""
+    law, curve = genus2_affine, _curve(field)
+    double = genus2_binary.double if isinstance(field, BinaryField) else law.double
+    group = Group(
+        f"{field.kind} genus2",
+        partial(double, curve=curve),
+        partial(law.add, curve=curve),
+        partial(law.negate, curve=curve),
+        same,
+        same,
+        lambda p: p.special,
+    )
+    return group, Affine(_divisor(field)[0], field.never)
+
+
+def _affine_window(field: Field) -> None:
+    field.output(*signed_window(field.tracer, *_affine_group(field)).d)
+
+
+def _affine_naf(field: Field) -> None:
+    field.output(*double_and_add(field.tracer, *_affine_group(field), signed=True).d)
+
+
+def _affine_always_add(field: Field) -> None:
+    field.output(*always_add(field.tracer, *_affine_group(field), field.never).d)
+
+
+def _complete(field: Field) -> None:
+    law, tracer, curve = genus2_complete, field.tracer, _curve(field)
+    name = f"{field.kind} genus2 complete"
+
+    def add_point(
+        p: law.General, point: law.Point, spare: law.Point, _: Any
+    ) -> tuple[law.General, law.Point]:
+        return tracer.function(f"{name} point addition", partial(law.add_point, curve=curve), p, point, spare)
+
+    def add(p: law.General, q: law.General) -> law.General:
+        return tracer.function(f"{name} addition", partial(law.add, curve=curve, add_point=add_point), p, q)
+
+    group = Group(name, lambda p: add(p, p), add, partial(law.negate, curve=curve), same, same)
+    d, is_point = _divisor(field)
+    base = law.General(law.swap_layout(d, is_point), field.one, is_point, field.never)
+    result = signed_window(tracer, group, base)
+    result.is_identity.report(Flag.IDENTITY)
+    result.below_two.report(Flag.WEIGHT_BELOW_TWO)
+    field.output(*law.affine(result))
+
+
+PRIME_GENUS2 = Family("PRIME_GENUS2", FieldKind.PRIME, 2, 127, _check)
+BINARY_GENUS2 = Family("BINARY_GENUS2", FieldKind.BINARY, 2, 127, _check, _halvable)
+JACOBIAN_WINDOW = Method("window", _jacobian_window, Recoding.WINDOWS)
+AFFINE_WINDOW = Method("window", _affine_window, Recoding.WINDOWS)
+NAF_AFFINE = Method("naf-affine", _affine_naf, Recoding.NAF_DIGITS, control=(Op.SKIP,))
+ALWAYS_ADD_AFFINE = Method("always-add-affine", _affine_always_add, Recoding.BITS, control=(Op.RESUME,))
+COMPLETE = Method("complete", _complete, Recoding.WINDOWS, is_complete=True)

@@ -1,0 +1,135 @@
+"""GF(p) on each kind of multiplier: how elements are represented, set up and inverted."""
+
+from collections.abc import Collection, Sequence
+
+from ..isa import Op, Parameter
+from ..registers import PORT_BASE, Port
+from ..units import montgomery
+from ..units.contract import ReducingMultiplier, UnitSpec
+from .field import Element, Field, FieldKind
+from .tracer import Table, Tracer
+
+EXPONENT_WINDOW = 4
+
+
+class PrimeField(Field):
+    kind = FieldKind.PRIME
+    add = Op.PADD
+    subtract = Op.PSUB
+    multiply = Op.PMUL
+
+
+def reducing_multiplier(units: Sequence[UnitSpec]) -> ReducingMultiplier | None:
+    return next((unit for unit in units if isinstance(unit, ReducingMultiplier)), None)
+
+
+def prime_field(tracer: Tracer, units: Sequence[UnitSpec], ops: Collection[Op]) -> PrimeField:
+    multiplier = reducing_multiplier(units)
+    if multiplier is None:
+        return _FoldingField(tracer)
+    return _ReducedField(tracer, multiplier, ops) if multiplier.radix_bits else _PlainField(tracer)
+
+
+class _PlainField(PrimeField):
+    """Elements are themselves, below p. It needs a divider."""
+
+    def __init__(self, tracer: Tracer) -> None:
+        super().__init__(tracer, PORT_BASE + Port.UNIT)
+
+    def set_up(self) -> None:
+        self.tracer.emit(Op.PMOD, self.tracer.load(Port.MODULUS))
+
+    def inverse(self, element: Element) -> Element:
+        return self.one / element
+
+    def divide(self, numerator: Element, denominator: Element) -> Element:
+        return self.apply(Op.PDIV, numerator, denominator)
+
+
+class _MontgomeryField(PrimeField):
+    """An element x is held as x R."""
+
+    def __init__(self, tracer: Tracer) -> None:
+        self._powers = tracer.reserve(1 << EXPONENT_WINDOW)
+        self._r_squared = tracer.reserve()
+        super().__init__(tracer, tracer.reserve())
+
+    def inverse(self, element: Element) -> Element:
+        return self.tracer.function("prime inverse", self._fermat, element)
+
+    def _derive_constants(self, start: Element, doublings: int | Parameter, exponent: int) -> None:
+        """R^2 is the Montgomery form of R: doublings reach that of a power of two, and a power does the rest."""
+        power = self.tracer.variable(start)
+        with self.tracer.loop(doublings):
+            power.set(2 * power.get())
+        r_squared = power.get() ** exponent
+        self._store(self._r_squared, r_squared)
+        self._store(self.one_address, self._leave(r_squared))
+
+    def _fermat(self, element: Element) -> Element:
+        """The power p - 2, by fixed windows. It moves the scalar cursor."""
+        tracer, size = self.tracer, 1 << EXPONENT_WINDOW
+        powers = Table(tracer, element, size, [self._powers])
+        powers.store(0, self.one)
+        power = tracer.variable(self.one)
+        with tracer.loop(size - 1):
+            power.set(power.get() * element)
+            powers.store(size - 1, power.get(), counted=True)
+        tracer.seek(Parameter.EXPONENT_TOP)
+        tracer.fetch(EXPONENT_WINDOW)
+        power.set(powers.lookup())
+        with tracer.loop(Parameter.EXPONENT_ROUNDS):
+            tracer.fetch(EXPONENT_WINDOW)
+            power.set(power.get() ** size * powers.lookup())
+        return power.get()
+
+    def _enter(self, word: Element) -> Element:
+        return word * self._at(self._r_squared)
+
+    def _leave(self, element: Element) -> Element:
+        return element * self.word(Port.UNIT)
+
+
+class _FoldingField(_MontgomeryField):
+    """For the DSP multiplier. Elements lie below 4p, and results leave as 4 * (x mod p)."""
+
+    def set_up(self) -> None:
+        """With n digits, the doublings reach the Montgomery form of 2^n, whose 18th power is R."""
+        for constant in montgomery.Constant:
+            self.tracer.emit(Op.PCONST, self.tracer.load(Port[constant.name]), immediate=constant)
+        self.tracer.emit(Op.PMOD, self.tracer.load(Port.ADDER_MODULUS))
+        self._derive_constants(self.word(Port.TOP_BIT), Parameter.FIELD_ROUNDS, montgomery.DIGIT_BITS)
+
+    def canonical(self, element: Element) -> Element:
+        return (1 << montgomery.HEADROOM_BITS) * element
+
+
+class _ReducedField(_MontgomeryField):
+    """Elements lie below p, and R is the same for every p."""
+
+    def __init__(self, tracer: Tracer, multiplier: ReducingMultiplier, ops: Collection[Op]) -> None:
+        super().__init__(tracer)
+        self._multiplier, self._ops = multiplier, ops
+
+    def set_up(self) -> None:
+        self.tracer.emit(Op.PMOD, self.tracer.load(Port.MODULUS))
+        if self._multiplier.quotient_bits:
+            self.tracer.emit(Op.PCONST, self.tracer.load(Port.QUOTIENT))
+        bits = self._multiplier.radix_bits
+        self._derive_constants(self.word(Port.UNIT), bits + 1, bits)
+
+    def inverse(self, element: Element) -> Element:
+        return self._kaliski(element) if Op.PINV in self._ops else super().inverse(element)
+
+    def _kaliski(self, element: Element) -> Element:
+        """In Ahmadi's three phases. In fixed time the first and last cancel; they stay for his study of them."""
+        tracer, owner = self.tracer, self.tracer.phase
+        tracer.block.phase = f"{owner}: before inversion"
+        unit = self.word(Port.UNIT)
+        tracer.begin(f"{owner}: convert")
+        element *= unit
+        for phase, op in (("calculation", Op.PINV), ("halving", Op.PHALVE)):
+            tracer.begin(f"{owner}: {phase}")
+            element = self.apply(op, element)
+        tracer.begin(f"{owner}: after inversion")
+        return element

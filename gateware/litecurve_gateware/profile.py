@@ -1,0 +1,61 @@
+"""What a profile is: a choice of units, curve families and methods, and the sizes that follow from it."""
+
+from dataclasses import dataclass
+
+from .isa import OPTIONAL_CONTROL, Op
+from .microcode.families.family import Support
+from .microcode.field import FieldKind
+from .units.contract import UnitSpec
+from .units.mover import Mover
+
+
+@dataclass(frozen=True)
+class Profile:
+    name: str
+    arithmetic: tuple[UnitSpec, ...]
+    families: tuple[Support, ...]
+    clock_mhz: int
+    rom_words: int  # a multiple of 512, the depth of a block RAM
+
+    @property
+    def units(self) -> tuple[UnitSpec, ...]:
+        return (*self.arithmetic, Mover(self.width))
+
+    @property
+    def width(self) -> int:
+        """Bits in a word of the operand RAM."""
+        return max(spec.width for spec in self.arithmetic)
+
+    @property
+    def ops(self) -> tuple[Op, ...]:
+        """The instructions that this core executes."""
+        asked = {op for support in self.families for method in support.methods for op in method.control}
+        asked.update(op for unit in self.units for op in unit.ops)
+        return tuple(op for op in Op if op in asked or (op.is_control and op not in OPTIONAL_CONTROL))
+
+    @property
+    def prime_bits(self) -> int:
+        return self._widest(FieldKind.PRIME)
+
+    @property
+    def binary_bits(self) -> int:
+        return self._widest(FieldKind.BINARY)
+
+    @property
+    def scalar_bits(self) -> int:
+        """The longest scalar: a word or two more than the largest group needs."""
+        return 32 * (max(support.bits * support.family.genus for support in self.families) // 32 + 2)
+
+    @property
+    def exponent_word(self) -> int:
+        """Where the exponent of a prime field's inversion lies in the scalar RAM, above the scalar."""
+        bits_per_digit = 2 if Op.SKIP in self.ops else 1
+        return self.scalar_bits * bits_per_digit // 32 + 2
+
+    @property
+    def scalar_words(self) -> int:
+        exponent_words = self.prime_bits // 32 + 1 if self.prime_bits else 0
+        return 1 << (self.exponent_word + exponent_words - 1).bit_length()
+
+    def _widest(self, field: FieldKind) -> int:
+        return max((support.bits for support in self.families if support.family.field is field), default=0)

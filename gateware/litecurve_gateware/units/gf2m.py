@@ -1,0 +1,38 @@
+"""What the GF(2^m) units share. A polynomial is an int with its leading 1."""
+
+from migen import Module
+
+from ..logic import Expression, shifted, wire, xor_of
+
+
+def degree(polynomial: int) -> int:
+    return polynomial.bit_length() - 1
+
+
+def product(a: int, b: int, polynomial: int) -> int:
+    m, result = degree(polynomial), 0
+    for i in reversed(range(m)):
+        result = result << 1 ^ polynomial * (result >> m - 1) ^ a * (b >> i & 1)
+    return result
+
+
+def inverse(a: int, polynomial: int) -> int:
+    """Maps 0 to 0."""
+    b, result, other = polynomial, 1, 0
+    while a > 1:
+        gap = a.bit_length() - b.bit_length()
+        if gap < 0:
+            a, b, result, other, gap = b, a, other, result, -gap
+        a, result = a ^ b << gap, result ^ other << gap
+    return result * a
+
+
+def reduced(module: Module, value: Expression, polynomial: int) -> Expression:
+    """The XOR gates that reduce `value` by a fixed polynomial."""
+    m = degree(polynomial)
+    terms = [i for i in range(m) if polynomial >> i & 1]
+    while len(value) > m:
+        overflow = value[m:]
+        folded = xor_of([value[:m], *(shifted(overflow, i) for i in terms)])
+        value = wire(module, max(m, len(overflow) + terms[-1]), "folded", folded)
+    return value

@@ -1,0 +1,39 @@
+"""A one-cycle squarer for one fixed GF(2^m): squaring spreads the bits, and the reduction is a few XORs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from migen import C, Cat, If
+
+from ..isa import Op
+from ..logic import register, wire
+from . import gf2m
+from .contract import Context, Timing, Unit, UnitSpec
+
+
+@dataclass(frozen=True)
+class Squarer(UnitSpec):
+    polynomial: int
+
+    title = "squarer"
+    ops = (Op.BSQR,)
+
+    @property
+    def width(self) -> int:
+        return gf2m.degree(self.polynomial)
+
+    def timing(self, op: Op, field_bits: int) -> Timing:
+        return Timing(latency=3, interval=3)
+
+    def compute(self, op: Op, operands: Sequence[int], context: Context) -> int:
+        return gf2m.product(operands[0], operands[0], self.polynomial)
+
+    def build(self) -> Unit:
+        unit, m = Unit(self), self.width
+        a = register(m, "a")
+        spread = wire(unit, 2 * m - 1, "spread", Cat(*(Cat(a[i], C(0, 1)) for i in range(m))))
+        unit.sync += If(unit.arrives[0], a.eq(unit.operand))
+        unit.comb += unit.result.eq(gf2m.reduced(unit, spread, self.polynomial))
+        unit.deliver(unit.arrives[0], unit.address)
+        unit.one_at_a_time(unit.taken)
+        return unit
