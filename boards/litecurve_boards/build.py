@@ -13,7 +13,7 @@ from litecurve_gateware.profile import Profile
 
 from . import ecp5, firmware
 from .boards.board import Board
-from .design import TOP, elaborate
+from .design import TOP, Design, elaborate
 from .soc import quiet_litex
 from .tools import BuildError, step
 
@@ -52,6 +52,10 @@ class Target:
     def bitstream(self) -> Path:
         return self.folder / f"{TOP}.bit"
 
+    @property
+    def work(self) -> Path:
+        return (self.folder / "work").resolve()
+
 
 def default_folder(board: Board, profile: Profile) -> Path:
     return Path("build", f"{board.name}-{profile.name}")
@@ -59,24 +63,31 @@ def default_folder(board: Board, profile: Profile) -> Path:
 
 def build(target: Target) -> dict[str, Any]:
     """Routes again only if the gateware has changed. A build that fails leaves no bitstream."""
-    work = (target.folder / "work").resolve()
-    work.mkdir(parents=True, exist_ok=True)
+    target.work.mkdir(parents=True, exist_ok=True)
     try:
-        with FileLock(work / "lock", timeout=0):
-            return _build(target, work)
+        with FileLock(target.work / "lock", timeout=0):
+            return _build(target)
     except Timeout:
         raise BuildError(
             f"another build is running in {target.folder}; wait for it, or use --output"
         ) from None
 
 
-def _build(target: Target, work: Path) -> dict[str, Any]:
+def elaborated(target: Target) -> tuple[Design, Path]:
+    """The design, and the folder that it is routed in."""
+    work = target.work
+    work.mkdir(parents=True, exist_ok=True)
+    with quiet_litex():
+        return elaborate(target.board.make_soc(target.fpga, target.profile, target.baudrate), work), work
+
+
+def _build(target: Target) -> dict[str, Any]:
     profile = target.profile
     for stale in (target.bitstream, target.folder / REPORT):
         stale.unlink(missing_ok=True)
 
-    with step(f"Compiling the gateware, microcode and firmware of `{profile.name}`"), quiet_litex():
-        design = elaborate(target.board.make_soc(target.fpga, profile, target.baudrate), work)
+    with step(f"Compiling the gateware, microcode and firmware of `{profile.name}`"):
+        design, work = elaborated(target)
         microcode = compile_rom(profile)
         (target.folder / "microcode.txt").write_text(microcode.listing())
         program = firmware.build(profile, design.headers, work / "firmware")
@@ -86,7 +97,7 @@ def _build(target: Target, work: Path) -> dict[str, Any]:
     fmax = ecp5.checked_fmax(routed, profile.clock_mhz)
     with step("Packing the bitstream"):
         roms = {design.firmware_rom: program.words, design.microcode_rom: microcode.words()}
-        ecp5.pack(work, roms, target.bitstream)
+        ecp5.pack(work, seed, roms, target.bitstream)
 
     report = {
         "board": target.board.name,

@@ -1,4 +1,4 @@
-"""Turns a SoC into Verilog in a folder, with both ROMs left to be filled later.
+"""Turns a SoC or a core into Verilog in a folder, with its ROMs left to be filled later.
 
 Neither the simulator's build nor routing then depends on the firmware or the microcode.
 """
@@ -9,7 +9,12 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
+from litex.build.generic_platform import GenericPlatform
 from litex.soc.integration import export
+from migen import ClockDomain, Memory
+
+from litecurve_gateware.core import Core
+from litecurve_gateware.profile import Profile
 
 from .headers import header
 from .peripherals import TICK_BITS, Event
@@ -17,6 +22,7 @@ from .soc import LiteCurveSoC
 from .tools import digest
 
 TOP = "litecurve"
+_CORE_AIM_MHZ = 100  # more than any core reaches, so that the tools try alike on all
 
 
 @dataclass(frozen=True)
@@ -33,9 +39,13 @@ class RomFile:
 
 
 @dataclass(frozen=True)
-class Design:
+class Netlist:
     sources: tuple[str, ...]  # relative to the folder
     fingerprint: str
+
+
+@dataclass(frozen=True)
+class Design(Netlist):
     firmware_rom: RomFile
     microcode_rom: RomFile
     headers: dict[str, str]  # the addresses, for the firmware
@@ -43,12 +53,7 @@ class Design:
 
 def elaborate(soc: LiteCurveSoC, folder: Path) -> Design:
     """`folder` must be an absolute path. The platform's constraints are written there too."""
-    roms = []
-    for name, memory in (("firmware", soc.rom.mem), ("microcode", soc.coprocessor.rom)):
-        noise = random.Random(name)
-        memory.name_override = name
-        memory.init = [noise.getrandbits(memory.width) for _ in range(memory.depth)]
-        roms.append(RomFile(f"{TOP}_{name}.init", memory.width, tuple(memory.init)))
+    roms = [_placeholder("firmware", soc.rom.mem), _placeholder("microcode", soc.coprocessor.rom)]
     soc.finalize()
     soc.build(build_dir=str(folder), build_name=TOP, run=False)
 
@@ -58,10 +63,6 @@ def elaborate(soc: LiteCurveSoC, folder: Path) -> Design:
         if source.name not in sources:
             shutil.copyfile(source, folder / source.name)
             sources.append(source.name)
-    texts = [path.read_text() for path in (*(folder / name for name in sources), *folder.glob("*.lpf"))]
-    fingerprint = digest(
-        *(re.sub(r"(?s)/\*.*?\*/|//[^\n]*", "", text) for text in texts)
-    )  # comments hold dates
 
     addresses = {f"{name.upper()}_BASE": region.origin for name, region in soc.bus.regions.items()}
     for module, region in soc.csr.regions.items():
@@ -71,4 +72,35 @@ def elaborate(soc: LiteCurveSoC, folder: Path) -> Design:
     facts = addresses | {f"EVENT_{event.name}": event.value for event in Event} | {"TICK_BITS": TICK_BITS}
     soc_header = header({f"SOC_{name}": value for name, value in facts.items()})
     headers = {"soc.h": soc_header, "regions.ld": export.get_linker_regions(soc.mem_regions)}
-    return Design(tuple(sources), fingerprint, roms[0], roms[1], headers)
+    return Design(tuple(sources), _fingerprint(folder, sources), roms[0], roms[1], headers)
+
+
+def elaborate_core(profile: Profile, folder: Path) -> Netlist:
+    """The core alone, with its bus on pins, for comparing architectures."""
+    core = Core(profile)
+    _placeholder("microcode", core.rom)
+    core.clock_domains.cd_sys = clock = ClockDomain("sys")
+    bus = (getattr(core.bus, name) for name in ("adr", "dat_w", "dat_r", "sel", "cyc", "stb", "ack", "we"))
+    pins = {*bus, core.irq, clock.clk, clock.rst}
+    verilog = GenericPlatform("core", [], name="core").get_verilog(core, ios=pins, name=TOP)
+    constraint = f'FREQUENCY PORT "sys_clk" {_CORE_AIM_MHZ} MHz;\n'
+    for name, text in {
+        f"{TOP}.v": verilog.main_source,
+        f"{TOP}.lpf": constraint,
+        **verilog.data_files,
+    }.items():
+        (folder / name).write_text(text)
+    return Netlist((f"{TOP}.v",), _fingerprint(folder, [f"{TOP}.v"]))
+
+
+def _placeholder(name: str, memory: Memory) -> RomFile:
+    noise = random.Random(name)
+    memory.name_override = name
+    memory.init = [noise.getrandbits(memory.width) for _ in range(memory.depth)]
+    return RomFile(f"{TOP}_{name}.init", memory.width, tuple(memory.init))
+
+
+def _fingerprint(folder: Path, sources: list[str]) -> str:
+    """Comments are left out, as they hold dates."""
+    texts = [path.read_text() for path in (*(folder / name for name in sources), *folder.glob("*.lpf"))]
+    return digest(*(re.sub(r"(?s)/\*.*?\*/|//[^\n]*", "", text) for text in texts))
