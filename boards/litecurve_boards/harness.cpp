@@ -1,12 +1,16 @@
 // Runs the simulated SoC, with its UART on a file descriptor and its noise input on a file.
 //
-//     soc UART_DESCRIPTOR NOISE_FILE
+//     soc UART_DESCRIPTOR NOISE_FILE [RECORDING]
+//
+// RECORDING gets a line for each bus transfer to the core: its first cycle, 1 for a write, the word
+// address and the data.
 //
 // It sleeps while the firmware waits for a byte, and ends when its standard input closes.
 #include <fcntl.h>
 #include <poll.h>
 #include <unistd.h>
 
+#include <cinttypes>
 #include <cstdio>
 #include <cstdlib>
 #include <deque>
@@ -45,14 +49,36 @@ class Line {
     int descriptor_;
 };
 
+class Recorder {
+  public:
+    explicit Recorder(FILE *file) : file_(file) {}
+
+    void sample(const Vlitecurve &soc) {
+        cycle_++;
+        if (!soc.core_request) {
+            began_ = cycle_;
+        } else if (soc.core_ack) {
+            fprintf(file_, "%" PRIu64 " %u %u %u\n", began_, soc.core_we, soc.core_adr, soc.core_data);
+            fflush(file_); // whoever has the reply may read the file
+            began_ = cycle_;
+        }
+    }
+
+  private:
+    FILE *file_;
+    uint64_t cycle_ = 0, began_ = 0;
+};
+
 } // namespace
 
 int main(int argc, char **argv) {
-    FILE *noise = argc == 3 ? fopen(argv[2], "rb") : nullptr;
-    if (noise == nullptr) {
-        fputs("usage: soc UART_DESCRIPTOR NOISE_FILE\n", stderr);
+    FILE *noise = argc == 3 || argc == 4 ? fopen(argv[2], "rb") : nullptr;
+    FILE *recording = argc == 4 ? fopen(argv[3], "w") : nullptr;
+    if (noise == nullptr || (argc == 4 && recording == nullptr)) {
+        fputs("usage: soc UART_DESCRIPTOR NOISE_FILE [RECORDING]\n", stderr);
         return 2;
     }
+    Recorder recorder(recording);
     Line line(atoi(argv[1]));
     Vlitecurve soc;
     auto tick = [&soc] {
@@ -83,6 +109,9 @@ int main(int argc, char **argv) {
             }
             if (soc.noise_taken) {
                 soc.noise = fgetc(noise) & 1;
+            }
+            if (recording != nullptr) {
+                recorder.sample(soc);
             }
             quiet = quiet && soc.idle;
             tick();

@@ -1,4 +1,4 @@
-"""The SoC as Verilator runs it: the same RTL and firmware, with the UART's line and the noise on ports."""
+"""The SoC as Verilator runs it: the same RTL and firmware, with the UART, the noise and a bus tap on ports."""
 
 import os
 import shutil
@@ -10,7 +10,7 @@ from filelock import FileLock
 from litex.build.generic_platform import GenericPlatform, Pins
 from litex.gen import LiteXModule
 from litex.soc.interconnect import stream
-from migen import ClockDomain
+from migen import ClockDomain, Mux
 
 from litecurve_gateware.microcode.compiler import compile_rom
 from litecurve_gateware.profile import Profile
@@ -27,6 +27,7 @@ _PORTS = dict.fromkeys(
     ("clock", "reset", "idle", "noise", "noise_taken", "rx_valid", "rx_ready", "tx_valid"), 1
 )
 _PORTS |= {"rx_data": 8, "tx_data": 8}
+_PORTS |= {"core_request": 1, "core_ack": 1, "core_we": 1, "core_adr": 30, "core_data": 32}
 VERILATOR = (
     "--cc",
     "--exe",
@@ -81,7 +82,13 @@ def elaborate_simulated(profile: Profile, folder: Path) -> Design:
     with quiet_litex():
         platform = _Platform()
         soc = LiteCurveSoC(platform, profile, _Clocking(platform), _BytePhy(platform))
+        bus = soc.coprocessor.bus
         soc.comb += [
+            platform.request("core_request").eq(bus.cyc & bus.stb),
+            platform.request("core_ack").eq(bus.ack),
+            platform.request("core_we").eq(bus.we),
+            platform.request("core_adr").eq(bus.adr),
+            platform.request("core_data").eq(Mux(bus.we, bus.dat_w, bus.dat_r)),
             soc.sampler.noise.eq(platform.request("noise")),
             platform.request("noise_taken").eq(soc.sampler.taken),
             platform.request("idle").eq(soc.sleeper.awaited == Event.BYTE_RECEIVED.value),

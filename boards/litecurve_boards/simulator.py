@@ -35,7 +35,7 @@ def start(profile: str) -> "Simulator":
 
 def image_of(profile: str) -> Path:
     """The folder that this profile's simulator runs in. It is built if any source has changed."""
-    image = cache_folder() / f"image-{digest(profile, _sources_digest())}"
+    image = cache_folder() / f"image-{digest(profile, sources_digest())}"
     if image.is_dir():
         return image
     try:
@@ -65,7 +65,7 @@ def image_of(profile: str) -> Path:
     return image
 
 
-def _sources_digest() -> str:
+def sources_digest() -> str:
     packages = [util.find_spec(name) for name in ("litecurve", "litecurve_gateware", "litecurve_boards")]
     roots = [FIRMWARE, *(Path(package.origin).parent for package in packages if package and package.origin)]
     files = [path for root in roots for path in sorted(root.rglob("*")) if path.suffix in _SOURCE_SUFFIXES]
@@ -80,14 +80,14 @@ def _sources_digest() -> str:
 class Simulator:
     """The process ends when its input closes, which happens however this program ends."""
 
-    def __init__(self, image: Path, noise: str = "/dev/urandom") -> None:
-        """`noise` is a file, each byte of which gives a sample in its lowest bit."""
+    def __init__(self, image: Path, noise: str = "/dev/urandom", recording: Path | None = None) -> None:
+        """Each byte of the file `noise` gives a sample in its lowest bit. `recording` gets the core's bus traffic."""
         device_end, self._host_end = os.openpty()  # held open, so that the line outlasts each client
         tty.setraw(self._host_end)
         self.address = os.ttyname(self._host_end)
         try:
             self._process = subprocess.Popen(
-                [image / EXECUTABLE, str(device_end), noise],
+                [image / EXECUTABLE, str(device_end), noise, *([recording] if recording else [])],
                 cwd=image,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.DEVNULL,
