@@ -3,7 +3,7 @@
 import click
 
 from litecurve import ports, protocol
-from litecurve.cli import demo, derive, doctor, kat, keys, options, sim, status
+from litecurve.cli import bench, demo, derive, doctor, kat, keys, options, sim, status
 from litecurve.cli.program import Program
 from litecurve.cli.target import Target
 
@@ -14,6 +14,7 @@ __all__ = ["main"]
     cls=Program,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     commands=[
+        bench.bench,
         demo.demo,
         derive.derive,
         doctor.doctor,

@@ -14,3 +14,18 @@ curve = click.option("--curve", metavar="CURVE", help="A name or a curve file; a
 password_file = click.option(
     "--password-file", metavar="FILE", help="Its first line opens an encrypted key.  [default: a prompt]"
 )
+bits = click.option(
+    "--bits",
+    metavar="N",
+    type=Between(1, 65535),
+    help="The scalar's length.  [default: that of the group's order]",
+)
+seed = click.option(
+    "--seed",
+    metavar="S",
+    type=Between(0, 2**32 - 1),
+    default=0,
+    show_default=True,
+    help="Chooses the inputs.",
+)
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON instead of tables.")
