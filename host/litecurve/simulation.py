@@ -1,7 +1,8 @@
-"""Reaches the simulator through its entry point, so that this package needs no LiteX."""
+"""Reaches the simulator through its entry points, so that this package needs no LiteX."""
 
-from typing import Protocol
+from typing import Any, Protocol
 
+from litecurve.curve import Curve
 from litecurve.errors import UnsupportedError
 
 DEFAULT_PROFILE = "standard"
@@ -23,6 +24,17 @@ class Simulator(Protocol):
     def close(self) -> None: ...
 
 
+class PowerReport(Protocol):
+    """The switching activity of one request. docs/power.md describes all three forms."""
+
+    def summary(self) -> dict[str, Any]: ...
+
+    def archive(self) -> bytes: ...
+
+    def plot(self, form: str) -> bytes:
+        """`form` is png or svg."""
+
+
 def profile_of(address: str) -> str | None:
     """The profile that `sim` or `sim:PROFILE` names; None for any other address."""
     name, _, profile = address.partition(":")
@@ -31,13 +43,22 @@ def profile_of(address: str) -> str | None:
 
 def start(profile: str) -> Simulator:
     """Builds the simulator on first use, with progress on standard error."""
+    simulator: Simulator = _load("litecurve.simulators", "verilator")(profile)
+    return simulator
+
+
+def power(profile: str, curve: Curve | None, method: str | None, bits: int | None, seed: int) -> PowerReport:
+    """Counts the toggles of one `scalar_mult`, in a simulator of its own."""
+    report: PowerReport = _load("litecurve.measurements", "power")(profile, curve, method, bits, seed)
+    return report
+
+
+def _load(group: str, name: str) -> Any:
     from importlib.metadata import entry_points  # slow to import, and a board needs none
 
     try:
-        launch = entry_points(group="litecurve.simulators")["verilator"].load()
+        return entry_points(group=group)[name].load()
     except (KeyError, ImportError) as error:
         raise UnsupportedError(
             f"the simulator is not installed ({error}); install litecurve with its `fpga` extra"
         ) from None
-    simulator: Simulator = launch(profile)
-    return simulator

@@ -1,0 +1,1 @@
+"""Switching activity and area of the core, from a netlist of simple gates. docs/power.md has the method."""
