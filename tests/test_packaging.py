@@ -103,6 +103,7 @@ def test_the_wheel_carries_the_firmware_and_the_udev_rules(wheel):
     assert firmware
     assert {f"litecurve_boards/firmware_sources/{path}" for path in firmware} <= names
     assert {"litecurve/cli/70-litecurve.rules", "litecurve/py.typed"} <= names
+    assert {"litecurve_boards/harness.cpp", "litecurve_boards/power/replay.cpp"} <= names
 
 
 def test_the_pins_cover_the_package_its_extra_and_each_other():
@@ -129,9 +130,10 @@ def test_the_plain_install_talks_to_a_device_without_litex(installation, wheel, 
 
     demo = installation.run("litecurve", "-d", address, "demo", "P-192")
     assert (demo.returncode, demo.stdout.count("match")) == (0, 1), demo.stderr
-    simulator = installation.run("litecurve", "-d", "sim", "info")
-    assert (simulator.returncode, simulator.stderr.count("\n")) == (1, 1)
-    assert "`fpga` extra" in simulator.stderr
+    for command in ("info", "power"):
+        simulator = installation.run("litecurve", "-d", "sim", command)
+        assert (simulator.returncode, simulator.stderr.count("\n")) == (1, 1)
+        assert "`fpga` extra" in simulator.stderr
 
 
 @pytest.mark.full
@@ -141,3 +143,5 @@ def test_with_the_fpga_extra_the_demo_runs_on_the_simulator(installation, wheel,
     installation.pip_install(f"litecurve[fpga] @ {url}")
     demo = installation.run("litecurve", "-d", "sim", "demo")
     assert (demo.returncode, demo.stdout.count("match")) == (0, 6), demo.stderr
+    power = installation.run("litecurve", "-d", "sim:hecc-binary", "power", "--bits", "8")
+    assert (power.returncode, (installation.folder / "power.npz").exists()) == (0, True), power.stderr

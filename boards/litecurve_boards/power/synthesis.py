@@ -34,7 +34,7 @@ CELL_TYPES = {
     "$_DFFE_PP_": CellType("QDE", lambda q, d, enable: d if enable else q, 7.0, clocked=True),
 }
 
-# There is no ABC. It would save under a tenth of the area, and may undo the gating that keeps a unit still.
+# There is no ABC. It saves a tenth of the area at best, and may undo the gating that keeps a unit still.
 _SCRIPT = (
     "read_verilog part.v",
     f"hierarchy -top {TOP}",
