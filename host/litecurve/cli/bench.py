@@ -64,7 +64,9 @@ def bench(
         plan = _plan(device, curves or [load_curve(name) for name in facts.curves], methods, bool(curves))
         with output.progress(plan, "curves") as planned:
             for curve, chosen in planned:
-                products += _time_methods(device, curve, chosen, bits, runs, seed)
+                products += _time_methods(
+                    device, curve, chosen, facts.variable_time_methods, bits, runs, seed
+                )
                 if curve.generator is not None and curve.n and curve.cofactor:
                     exchanges.append(_time_exchange(device, curve, seed))
     for row in products:
@@ -113,10 +115,15 @@ def _plan(
 
 
 def _time_methods(
-    device: Device, curve: Curve, methods: list[str], bits: int | None, runs: int | None, seed: int
+    device: Device,
+    curve: Curve,
+    methods: list[str],
+    variable: tuple[str, ...],
+    bits: int | None,
+    runs: int | None,
+    seed: int,
 ) -> list[Row]:
     """Every method meets the same scalars."""
-    variable = device.info().variable_time_methods
     element = workload.base_element(curve, seed)
     expected, rows = {}, []
     for method in methods:
