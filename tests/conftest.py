@@ -46,5 +46,11 @@ def device(_simulators):
 
 
 @pytest.fixture
+def connect(_simulators):
+    """Gives the simulated SoC of any profile."""
+    return _simulators
+
+
+@pytest.fixture
 def wide_device(_simulators):
     yield from _lend(_simulators("wide"))

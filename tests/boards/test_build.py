@@ -157,13 +157,12 @@ def test_load_runs_the_loader_and_then_the_selftest(tmp_path, monkeypatch, loade
 def test_seeds_are_tried_until_one_meets_timing_and_that_one_is_kept(design, tmp_path, monkeypatch):
     tried = []
 
-    def nextpnr(folder, *arguments):
+    def nextpnr(folder, name, *arguments):
         tried.append(int(arguments[-1]))
         clock = {"achieved": 70 if tried[-1] == 2 else 60, "constraint": 65}
-        (folder / "nextpnr.json").write_text(json.dumps({"fmax": {"clock": clock}}))
-        (folder / "routed.config").touch()
+        (folder / f"{name}.json").write_text(json.dumps({"fmax": {"clock": clock}}))
 
-    monkeypatch.setattr(ecp5, "_synthesise", lambda *_: None)
+    monkeypatch.setattr(ecp5, "synthesise", lambda *_: None)
     monkeypatch.setattr(ecp5, "_nextpnr", nextpnr)
     assert [ecp5.route(design, tmp_path, ["--25k"], (1, 2, 3))[0] for _ in range(2)] == [2, 2]
     assert tried == [1, 2]

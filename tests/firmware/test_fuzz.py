@@ -52,12 +52,12 @@ def valid_request(rng, handles):
         private = bytes(len(private))
     slot, flag = bytes([rng.choice([*range(9), 0xFF, 0xFF])]), bytes([rng.random() < 0.7])
     handle, own_element = rng.choice(handles[-8:])
-    bits = rng.choice([0, 1, 8, 255, 384, 385, 1184, 1185])
+    bits = rng.choice([0, 1, 8, 224, 225, 255, 384, 385, 1184, 1185])
     bodies = {
         Command.HELLO: rng.randbytes(32),
         Command.STATE: b"",
         Command.SELFTEST: b"",
-        Command.SCALAR_MULT: flag
+        Command.SCALAR_MULT: bytes([rng.randrange(8) * flag[0]])
         + bits.to_bytes(2)
         + described
         + (2**bits - 1).to_bytes((bits + 7) // 8)
@@ -89,7 +89,17 @@ def mutated(data, rng):
     return bytes(data)
 
 
-@pytest.mark.parametrize("profile", PROFILES.values(), ids=PROFILES)
+# The two papers bring the code that the others lack: digit recoding, a fixed field, a long quotient.
+QUICK = ("standard", "wide", "ecc-binary", "ecc-montgomery")
+
+
+@pytest.mark.parametrize(
+    "profile",
+    [
+        pytest.param(p, id=name, marks=[pytest.mark.full] * (name not in QUICK))
+        for name, p in PROFILES.items()
+    ],
+)
 def test_every_intact_request_gets_one_reply_and_no_memory_is_misused(profile, tmp_path, full):
     sources = [path for path in c_sources() if path.name not in ("board.c", "memory.c")]
     sanitisers = ("-fsanitize=address,undefined", "-fno-sanitize-recover=all")

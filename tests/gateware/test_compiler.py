@@ -5,14 +5,18 @@ from dataclasses import replace
 
 import pytest
 
+from litecurve_boards.results.papers import FINAL
 from litecurve_gateware.isa import Instruction, Op, Parameter
 from litecurve_gateware.microcode.compiler import compile_programs, compile_rom
-from litecurve_gateware.microcode.field import BinaryField
+from litecurve_gateware.microcode.families import binary
+from litecurve_gateware.microcode.families.family import Support
+from litecurve_gateware.microcode.field import FieldKind
 from litecurve_gateware.microcode.graph import MicrocodeError
 from litecurve_gateware.microcode.model import Model
-from litecurve_gateware.microcode.programs import Program, Role
+from litecurve_gateware.microcode.programs import Program, programs
 from litecurve_gateware.profiles import PROFILES, find_profile
 from litecurve_gateware.registers import PORT_BASE, Port
+from litecurve_gateware.units.unified_binary import MultiplierInverter
 from tests.gateware.fields import polynomial_product
 
 STANDARD = PROFILES["standard"]
@@ -25,7 +29,7 @@ def compiled(body, profile=STANDARD):
         field.tracer.fence()
         body(field)
 
-    return compile_programs(profile, (Program(Role.MULTIPLY, "TEST", BinaryField, program, M),))
+    return compile_programs(profile, (Program("test", FieldKind.BINARY, program, M),))
 
 
 def outputs(rom, inputs):
@@ -111,17 +115,55 @@ def test_the_listing_shows_every_word_under_its_routines_name():
     rom = compile_rom(STANDARD)
     lines = rom.listing().splitlines()
     assert [int(line.split()[1], 16) for line in lines if line.startswith(" ")] == rom.words()
-    assert {f"{program.name}:" for program in rom.programs} <= set(lines)
+    assert {f"{program.name}:" for program in programs(STANDARD)} <= set(lines)
     assert tuple(map(Instruction.decode, rom.words())) == rom.instructions
 
 
+def test_a_branch_needs_a_sequencer_that_has_one():
+    def body(field):
+        with field.tracer.branch(1):
+            field.output(field.one)
+
+    with pytest.raises(MicrocodeError, match="uses SKIP"):
+        compiled(body)
+
+
+def test_only_variable_time_methods_bring_a_branch():
+    assert [name for name, profile in PROFILES.items() if Op.SKIP in profile.ops] == [
+        "hecc-binary",
+        "ecc-binary",
+    ]
+
+
+def test_a_variable_time_method_cannot_be_the_default():
+    with pytest.raises(ValueError, match="constant-time"):
+        Support(binary.BINARY, 163, (*binary.VARIABLE_TIME, binary.LADDER_LOPEZ_DAHAB))
+
+
 @pytest.mark.parametrize(
-    "text", ["fast", "standard,w1", "standard,w1=0", "standard,digit=4", "standard,w1=17"]
+    ("text", "cure"),
+    [
+        ("quick", "standard, wide"),
+        ("standard,w1", r"w1=1\.\.32"),
+        ("standard,w1=0", "w1="),
+        ("standard,w1=2,w1=3", "each once"),
+        ("standard,digit=4", "w1="),
+        ("standard,w1=17", "w1 <= w2"),
+        ("ecc-binary,digit=4", r"digit=1\|16"),
+        ("hecc-lowpower,adder=", "separate"),
+    ],
 )
-def test_bad_profiles(text):
-    with pytest.raises(ValueError, match=r"standard, wide|w1"):
+def test_bad_profiles(text, cure):
+    with pytest.raises(ValueError, match=cure):
         find_profile(text)
 
 
 def test_profile_options():
-    assert find_profile("standard, w2=14,w1=2") == replace(STANDARD, name="standard,w1=2,w2=14", w1=2, w2=14)
+    profile = find_profile("standard, w2=14,w1=2")
+    assert profile.name == "standard,w1=2,w2=14"
+    assert MultiplierInverter(163, 2, 14) in profile.units
+
+
+@pytest.mark.parametrize("paper", FINAL)
+def test_a_papers_profile_is_its_final_design(paper):
+    assert replace(find_profile(FINAL[paper].profile), name=paper) == PROFILES[paper]

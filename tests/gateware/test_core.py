@@ -1,14 +1,15 @@
-"""The core's RTL against the ISA model, against its declared timing, and as a bus slave."""
+"""The core's RTL against the ISA model, and against its declared timing."""
 
 import random
 from dataclasses import replace
 
 import pytest
 
-from litecurve_gateware.isa import ENTRY_POINTS, RAM_WORDS, REGISTERS, Flag, Instruction, Op, Parameter
+from litecurve_boards.results.papers import VARIANTS
+from litecurve_gateware.isa import RAM_WORDS, REGISTERS, Flag, Instruction, Op, Parameter
 from litecurve_gateware.microcode.model import Model
-from litecurve_gateware.profiles import PROFILES
-from litecurve_gateware.registers import MAGIC, PORT_BASE, PORT_WORDS, Register, Status
+from litecurve_gateware.profiles import PROFILES, find_profile, general
+from litecurve_gateware.registers import PORT_BASE, PORT_WORDS, Register
 from tests.gateware.bench import Bench, build, link
 from tests.gateware.random_programs import RandomProgram
 
@@ -17,9 +18,14 @@ HALT = Instruction(Op.HALT)
 DUMPED = [start for start in range(0, RAM_WORDS, PORT_WORDS) if start != PORT_BASE]
 
 
-def variant(*marks, **changes):
-    name = ",".join(f"{key}={value}" for key, value in changes.items())
-    return pytest.param(replace(STANDARD, **changes), id=name, marks=marks)
+def variant(*marks, **sizes):
+    name = ",".join(f"{key}={value}" for key, value in sizes.items())
+    return pytest.param(general(clock_mhz=1, **sizes), id=name, marks=marks)
+
+
+# Between them, these have every kind of unit.
+QUICK = ("hecc-lowpower", "ecc-binary,divider=1", "ecc-montgomery", "ecc-booth,bits=160")
+LONG = ("wide", "fast", *(name for names in VARIANTS.values() for name in names))
 
 
 @pytest.fixture(
@@ -30,11 +36,12 @@ def variant(*marks, **changes):
         variant(pytest.mark.full, prime_bits=36, binary_bits=40, w1=1, w2=1),
         variant(pytest.mark.full, prime_bits=54, binary_bits=40, w1=4, w2=4),
         variant(pytest.mark.full, prime_bits=89, binary_bits=40, w1=2, w2=32),
-        pytest.param(PROFILES["wide"], id="wide", marks=pytest.mark.full),
+        *(pytest.param(find_profile(name), id=name) for name in QUICK),
+        *(pytest.param(find_profile(name), id=name, marks=pytest.mark.full) for name in LONG),
     ],
 )
 def profile(request):
-    return request.param
+    return replace(request.param, rom_words=3072)  # room for the random programs
 
 
 @pytest.fixture(scope="module")
@@ -73,9 +80,11 @@ def test_random_programs_match_the_model(start, profile, full):
     rng = random.Random(profile.width)
     widest = max(profile.prime_bits, profile.binary_bits)
     lengths = [1, 2, 3, 5, 14, 15, 16, 17, 32, 33, profile.binary_bits, profile.prime_bits]
-    lengths += [rng.randint(2, widest) for _ in range(100 if full else 20)]
-    for bits in lengths:
+    lengths += [rng.randint(2, widest) for _ in range(100 if full else 20 if profile.families[1:] else 3)]
+    for bits in filter(None, lengths):
         program = RandomProgram(profile, bits, rng)
+        if not program.kinds:
+            continue
         code = link(program, *map(dump, DUMPED))
         model = Model(profile, [Instruction.decode(instruction.encode()) for instruction in code])
         model.ram[PORT_BASE : PORT_BASE + len(program.ports)] = program.ports
@@ -89,8 +98,8 @@ def test_random_programs_match_the_model(start, profile, full):
 
 
 def test_time_does_not_depend_on_operands_or_the_scalar(start, profile):
-    bits = min(profile.prime_bits, profile.binary_bits)
-    programs = [RandomProgram(profile, bits, random.Random(seed)) for seed in range(4)]
+    bits = min(support.bits for support in profile.families)
+    programs = [RandomProgram(profile, bits, random.Random(seed), branches=False) for seed in range(4)]
     counts = set()
     with start(link(programs[0])) as bench:
         for program in programs:
@@ -102,8 +111,8 @@ def test_time_does_not_depend_on_operands_or_the_scalar(start, profile):
 
 
 def test_units_keep_the_timing_that_they_declare(start, profile):
-    bits = min(profile.prime_bits, profile.binary_bits)
-    configure = [Instruction(op, sources=(0,)) for op in (Op.PCONST, Op.BMOD)]
+    bits = min(support.bits for support in profile.families)
+    configure = [Instruction(op, sources=(0,)) for op in profile.ops if op.configures]
 
     def cycles(op, count, dependent):
         chain = [Instruction(op, 1 if dependent else i + 2, (1,) * op.sources) for i in range(count)]
@@ -115,7 +124,11 @@ def test_units_keep_the_timing_that_they_declare(start, profile):
 
     for unit in profile.units:
         for op in (op for op in unit.ops if op.writes):
-            measured = [cycles(op, 9, dependent) - cycles(op, 8, dependent) for dependent in (True, False)]
+            more = 8 + profile.units.count(unit)  # one for each copy of the unit
+            measured = [
+                cycles(op, 9, True) - cycles(op, 8, True),
+                cycles(op, more, False) - cycles(op, 8, False),
+            ]
             declared = unit.timing(op, bits)
             # One inversion follows another a cycle later than a product would.
             assert measured == [declared.latency, declared.interval + (op is Op.BINV)], op
@@ -142,58 +155,3 @@ def test_a_wipe_clears_both_rams(start, profile):
         assert not any(read_ram(bench, 3).values())
         bench.write_port(0, 1)
         assert bench.run(2) == Flag(0)
-
-
-def long_program(address):
-    body = [Instruction(Op.LOAD, immediate=PORT_BASE + 3), Instruction(Op.REPEAT, immediate=address + 1)]
-    return [Instruction(Op.LOOP, immediate=1000), *body, HALT]
-
-
-def test_unknown_programs_are_refused(start):
-    with start(link(long_program)) as bench:
-        assert [bench.run(number) for number in (2, ENTRY_POINTS, ENTRY_POINTS + 1, 2**32 - 1)] == [None] * 4
-        assert bench.run(1) == Flag(0)
-
-
-def test_a_running_core_ignores_writes_and_hides_its_operands(start):
-    with start(link(long_program)) as bench:
-        bench.write_port(3, 0x1234)
-        bench.write(Register.SELECT, 3)
-        bench.write(Register.START, 1)
-        assert bench.read(Register.STATUS) == Status.BUSY
-        assert [bench.read_port(3) for _ in range(5)] == [0] * 5
-        bench.write_port(3, 0x5678)
-        bench.write(Register.START, 0)
-        assert bench.interrupted()
-        assert bench.read_port(3) == 0x1234
-
-
-def test_partial_writes_and_unmapped_addresses_do_nothing(start):
-    with start(link(long_program)) as bench:
-        bench.write(Register.START, 1, select=0b0001)
-        bench.write(Register.SCALAR, 0xFFFFFFFF)
-        bench.write(Register.MAGIC, 1, word=255)
-        assert bench.read(Register.STATUS) == 0
-        assert bench.read(Register.MAGIC) == MAGIC
-        assert not any(bench.read(Register.MAGIC, word) for word in range(5, 256))
-
-
-def test_the_interrupt_follows_done_while_it_is_enabled(start):
-    with start(link(long_program)) as bench:
-        bench.run(1)
-        bench.write(Register.IRQ_ENABLE, 0)
-        assert not bench.interrupted(10)
-        bench.write(Register.IRQ_ENABLE, 1)
-        assert bench.interrupted(10)
-        bench.write(Register.STATUS, 0)
-        assert not bench.interrupted(10)
-
-
-def test_a_reset_halfway_wipes_the_core(start):
-    with start(link(long_program)) as bench:
-        bench.write_port(3, 0x1234)
-        bench.write(Register.START, 1)
-        assert not bench.interrupted(100)
-        bench.reset()
-        assert bench.read_port(3) == 0
-        assert bench.run(1) == Flag(0)

@@ -11,9 +11,11 @@ from litecurve import Divisor, Point, reference
 from litecurve.curve import Family
 from litecurve_gateware.microcode.formulas import (
     genus2,
+    genus2_affine,
     genus2_binary,
     genus2_complete,
     genus2_prime,
+    prime_affine,
     prime_weierstrass,
 )
 from tests import vectors
@@ -66,6 +68,9 @@ class Number:
     def inverse(self):
         return Number(self.field, self.value and self.field.arithmetic.inv(self.value))
 
+    def __truediv__(self, other):
+        return self * other.inverse()
+
     def is_zero(self):
         return Truth(self.value == 0)
 
@@ -108,14 +113,18 @@ class Genus2:
     def fast_sum(self, a, b):
         """None for a special case."""
         p, q = self.general(a), self.general(b)
+        left, right = (genus2_affine.Affine(genus2_complete.affine(x), Truth(False)) for x in (p, q))
+        double = genus2_binary.double if self.numbers.binary else genus2_affine.double
+        result = double(left, self.curve) if a == b else genus2_affine.add(left, right, self.curve)
+        in_affine = None if result.special.holds else self.divisor(result.d, 2)
         if self.numbers.binary:
-            p, q = (genus2_binary.Affine(genus2_complete.affine(x), Truth(False)) for x in (p, q))
-            result = genus2_binary.double(p, self.curve) if a == b else genus2_binary.add(p, q)
-            return None if result.special.holds else self.divisor(result.d, 2)
+            return in_affine
         w = self.numbers.scale(self.rng)
         p, q = (genus2_prime.Jacobian(x.d._replace(v1=x.d.v1 * w, v0=x.d.v0 * w), x.z, w) for x in (p, q))
         result = genus2_prime.double(p, self.curve) if a == b else genus2_prime.add(p, q, self.curve)
-        return None if genus2_prime.is_special(result).holds else self.divisor(genus2_prime.affine(result), 2)
+        special = genus2_prime.is_special(result).holds
+        assert in_affine == (None if special else self.divisor(genus2_prime.affine(result), 2))
+        return in_affine
 
     @staticmethod
     def divisor(d, weight):
@@ -172,3 +181,14 @@ def test_every_pair_of_points_on_tiny_curves(bits):
             total = law.add_complete(jacobian(p), law.as_term(jacobian(q)), a)
             result = Point(*(number.value for number in law.affine(total))) if total.z.value else None
             assert result == reference.add(curve, p, q)
+
+            first, second = (
+                prime_affine.level(
+                    prime_affine.Point(*numbers.of(*((r.x, r.y) if r else (1, 1))), Truth(not r))
+                )
+                for r in (p, q)
+            )
+            x, y, is_infinite = prime_affine.point(
+                prime_affine.double(first, a) if p == q else prime_affine.add(first, second)
+            )
+            assert result == (None if is_infinite.holds else Point(x.value, y.value))

@@ -10,7 +10,7 @@ from .. import ecp5
 from ..boards import BOARDS
 from ..build import Target, build, default_folder, elaborated
 from ..design import Netlist, elaborate_core
-from .papers import VARIANTS
+from .papers import FAN_SWEEP, FINAL, KIM_PRODUCTS
 
 Figures = dict[str, Any]
 _BOARD = BOARDS["ulx3s"]
@@ -66,4 +66,5 @@ class Job:
 
 
 SOCS = tuple(Job(name, whole_soc=True) for name in PROFILES)
-CORES = tuple(Job(name, whole_soc=False) for names in VARIANTS.values() for name in names)
+_COMPARED = dict.fromkeys((*(case.profile for case in FINAL.values()), *FAN_SWEEP, *KIM_PRODUCTS))
+CORES = tuple(Job(name, whole_soc=False) for name in _COMPARED)

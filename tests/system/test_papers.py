@@ -1,0 +1,101 @@
+"""Every paper's profile, option and method through the public API, against textbook arithmetic."""
+
+import random
+
+import pytest
+
+import litecurve
+from litecurve import InvalidKeyError, UnsupportedError, reference
+from litecurve.curve import Curve, Family
+from litecurve.encoding import encode_public, shared_secret
+from litecurve_boards.results import papers
+from litecurve_gateware.profiles import NIST_163
+from tests.small_curves import random_curve
+
+CURVES = {case.profile: case.curve for cases in papers.CASES.values() for case in cases}
+QUICK = {case.profile for case in papers.FINAL.values()} | {"ecc-binary,digit=16,divider=1"}
+every_profile = pytest.mark.parametrize(
+    "profile", [pytest.param(name, marks=[pytest.mark.full] * (name not in QUICK)) for name in CURVES]
+)
+
+
+@every_profile
+def test_key_agreement_is_right_and_takes_one_time(connect, profile):
+    device, curve, rng = connect(profile), litecurve.load_curve(CURVES[profile]), random.Random(profile)
+    assert device.info().selftest_passed
+    peer = reference.scalar_mult(curve, rng.randrange(curve.n), curve.generator)
+    public, timings = encode_public(curve, peer), set()
+    for k in (5, (1 << curve.n.bit_length() - 1) - 12345):
+        key = device.import_key(curve, k)
+        assert key.exchange(public) == shared_secret(curve, reference.scalar_mult(curve, k, peer))
+        timings.add(device.last_timing)
+        with pytest.raises(InvalidKeyError, match="not on the curve"):
+            key.exchange(public[:-1] + bytes([public[-1] ^ 1]))
+        key.erase()
+    assert len(timings) == 1
+
+
+@every_profile
+def test_every_method_takes_edge_scalars(connect, profile, full):
+    device, curve = connect(profile), litecurve.load_curve(CURVES[profile])
+    n, slow = curve.n, profile.startswith("hecc-lowpower")  # its fallback takes millions of cycles
+    long = [] if slow and not full else [n - 1, n] + [n - 2, n + 1, 2 ** n.bit_length() - 1] * (not slow)
+    short = [(0, 0), (0, 3), (1, 1), (1, 9), (2, 2), (3, 2), (0xB7, 8), (0xB7, 13)]
+    for method in device.info().methods:
+        for k, bits in short + [(k, None) for k in long if method != "complete"]:
+            result = device.scalar_mult(curve, k, curve.generator, method=method, bits=bits)
+            assert result.value == reference.scalar_mult(curve, k, curve.generator), (method, k)
+
+
+def special_elements(family, rng):
+    """Elements of small order and low weight, which tiny curves are full of."""
+    if (
+        family is Family.BINARY
+    ):  # the field is fixed, but this curve has a point of order 4 beside that of order 2
+        curve = litecurve.load_curve(Curve("koblitz", family, NIST_163, (0, 1)))
+        yield from ((curve, element) for element in (litecurve.Point(0, 1), litecurve.Point(1, 0)))
+        curve = litecurve.load_curve(
+            Curve("random", family, NIST_163, (rng.getrandbits(163), rng.getrandbits(163)))
+        )
+        yield curve, reference.random_element(curve, rng)
+        return
+    for bits in (2, 3, 4, 33):
+        curve = random_curve(family, bits, rng)
+        yield curve, reference.random_element(curve, rng)
+
+
+@every_profile
+def test_every_method_takes_special_elements(connect, profile, full):
+    device, rng = connect(profile), random.Random(profile)
+    for curve, element in special_elements(litecurve.load_curve(CURVES[profile]).family, rng):
+        for method in device.info().methods:
+            for k in rng.sample(range(64), 1 if curve.family.genus == 2 and not full else 5):
+                result = device.scalar_mult(curve, k, element, method=method, bits=6)
+                assert result.value == reference.scalar_mult(curve, k, element), (curve, element, method, k)
+
+
+@pytest.mark.parametrize("profile", [papers.FINAL["hecc-binary"].profile, "ecc-binary,digit=16,divider=1"])
+def test_just_the_marked_methods_show_the_scalar_in_their_time(connect, profile):
+    device, curve = connect(profile), litecurve.load_curve(CURVES[profile])
+    facts = device.info()
+
+    def varies(method):
+        scalars = (0x800001, 0xAAAAAB, 0x000105)
+        return len({device.scalar_mult(curve, k, curve.generator, method, 24).cycles for k in scalars}) > 1
+
+    assert tuple(filter(varies, facts.methods)) == facts.variable_time_methods != ()
+
+
+def test_a_fixed_field_refuses_another(connect, monkeypatch):
+    device = connect(papers.FINAL["ecc-binary"].profile)
+    assert device.info().curves == ("K-163", "B-163")
+    for bits in (163, 17):
+        other = random_curve(Family.BINARY, bits, random.Random(0))
+        element = reference.random_element(other, random.Random(0))
+        with pytest.raises(UnsupportedError, match="has only the field of the polynomial 0x8"):
+            device.scalar_mult(other, 3, element)
+        with monkeypatch.context() as patch, pytest.raises(UnsupportedError, match="cannot take the curve"):
+            patch.setattr(device._can, "require", lambda curve: None)  # so that the firmware has to
+            device.scalar_mult(other, 3, element)
+    with pytest.raises(UnsupportedError, match="has none"):
+        device.generate_key("P-256")
