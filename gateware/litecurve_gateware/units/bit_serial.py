@@ -85,7 +85,9 @@ class _BitSerialUnit(Unit):
         self.p = self.setting(Op.PMOD, n, "modulus")
         self.r, self.s, self.v = register(n + 2, "r"), register(n, "s"), register(n, "v")
         self.total = Signal(n + 2, name="total")  # the first adder's, in two's complement
-        self.sync += If(self.arrives[1], self.s.eq(self.operand))
+        # Ungated, the bus would move the multiplexers in front of the registers while other units work.
+        self.incoming = wire(self, n, "incoming", gate(any_of(self.arrives), self.operand))
+        self.sync += If(self.arrives[1], self.s.eq(self.incoming))
 
         # Each job lists its steps as (when, left, right, whether to subtract), and when it finishes.
         self._steps: list[tuple[Expression, Expression, Expression, Expression]] = []
@@ -116,7 +118,7 @@ class _BitSerialUnit(Unit):
         self._steps.append((steps.active | reducing, self.r, gate(self.v[0], self.s), _NEVER))
         self._finishes.append(reducing)
         self.sync += [
-            If(self._starts(Op.PMUL), self.v.eq(self.operand), self.r.eq(0)),
+            If(self._starts(Op.PMUL), self.v.eq(self.incoming), self.r.eq(0)),
             If(steps.active, self.v.eq(self.v[1:])),
         ]
         return steps.active, reducing
@@ -126,7 +128,7 @@ class _BitSerialUnit(Unit):
         subtracts = self.running(Op.PSUB)
         adding = delayed(self, self.arrives[1] & self.running(Op.PADD, Op.PSUB), 1, "adding")[1]
         self._steps.append((adding, self.r, self.s, subtracts))
-        self.sync += If(self._starts(Op.PADD, Op.PSUB), self.r.eq(self.operand))
+        self.sync += If(self._starts(Op.PADD, Op.PSUB), self.r.eq(self.incoming))
         if adders == 2:
             self._finishes.append(adding)
             return adding
@@ -171,7 +173,7 @@ class _BitSerialUnit(Unit):
             subtracts.eq(compares & ~steps.last),
             accumulates.eq(subtracts),
             ends.eq(steps.last),
-            If(starts, v.eq(self.operand), u.eq(self.p), r.eq(0), s.eq(1), has_swapped.eq(0), negates.eq(0)),
+            If(starts, v.eq(self.incoming), u.eq(self.p), r.eq(0), s.eq(1), has_swapped.eq(0), negates.eq(0)),
             # Each swap changes the result's sign, and the first makes it positive.
             If(
                 compares & v[0] & total[-1],
@@ -188,6 +190,6 @@ class _BitSerialUnit(Unit):
         self._steps.append((steps.active, self.r, gate(self.r[0], self.p), _NEVER))
         self._finishes.append(steps.last)
         self.sync += [
-            If(self._starts(Op.PHALVE), self.r.eq(self.operand)),
+            If(self._starts(Op.PHALVE), self.r.eq(self.incoming)),
             If(steps.active, self.r.eq(self.total[1:])),
         ]
