@@ -34,6 +34,7 @@ COMMANDS = {
     ),
     "flash": Command("the same for the board's flash", (*system.FIRMWARE, system.LOADER)),
     "listing": Command("print the coprocessor's instruction ROM", ()),
+    "profile": Command("show where the cycles of a key agreement go", system.SIMULATOR),
     "bench": Command("measure, and rewrite the figures in the docs", system.SIMULATOR),
     "docs": Command("rewrite the generated tables in the docs", ()),
 }

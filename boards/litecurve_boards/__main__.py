@@ -1,6 +1,5 @@
-"""The commands behind make.py's build, load, flash, listing, bench and docs."""
+"""The commands behind make.py's build, load, flash, listing, profile, bench and docs."""
 
-import json
 import shlex
 import sys
 import tempfile
@@ -10,16 +9,17 @@ from typing import Any
 
 import click
 
-from litecurve import LiteCurveError
+from litecurve import LiteCurveError, load_curve
 from litecurve.protocol import DEFAULT_BAUDRATE
 from litecurve_gateware.microcode.compiler import compile_rom
 from litecurve_gateware.microcode.graph import MicrocodeError
 from litecurve_gateware.profile import Profile
 from litecurve_gateware.profiles import PROFILES, find_profile
 
-from . import benchmark, doc_tables, firmware, programmer
+from . import firmware, programmer
 from .boards import BOARDS
 from .build import REPORT, Target, build, default_folder
+from .known_answers import exchanged_curves
 from .simulated_soc import elaborate_simulated
 from .tools import BuildError, require
 
@@ -55,7 +55,7 @@ def _target_options(command: Command) -> Command:
         ),
         click.option("--baudrate", default=DEFAULT_BAUDRATE, show_default=True, help="The UART's rate."),
         click.option("--output", type=click.Path(path_type=Path), help="[default: build/BOARD-PROFILE]"),
-        click.option("--profile", help=f"{' or '.join(PROFILES)}, with options after commas."),
+        click.option("--profile", help=f"One of {', '.join(PROFILES)}, with options after commas."),
         click.option("--fpga", help="The board's chip, such as 25F."),
         click.option("--board", required=True, type=click.Choice(list(BOARDS), case_sensitive=False)),
     ):
@@ -121,19 +121,33 @@ def listing(profile: str) -> None:
     click.echo(compile_rom(_profile(profile)).listing(), nl=False)
 
 
+@commands.command("profile")
+@click.argument("curve", required=False)
+@click.option("--profile", default="standard", show_default=True)
+def profile_command(curve: str | None, profile: str) -> None:
+    """Shows where the cycles of a key agreement go, in the core and in the firmware."""
+    from . import profiler  # like the two below, it loads NumPy or Matplotlib
+
+    found = _profile(profile)
+    click.echo(profiler.report(found, load_curve(curve) if curve else exchanged_curves(found)[0]))
+
+
 @commands.command()
-def bench() -> None:
-    """Measures cycles, area and Fmax, and rewrites the figures in the docs."""
-    _require_checkout()
-    doc_tables.RESULTS.write_text(json.dumps(benchmark.measure(), indent=2) + "\n")
-    _refresh_docs()
+@click.option("--reroute", is_flag=True, help="Do not reuse the routed figures in docs/results.json.")
+def bench(reroute: bool) -> None:
+    """Measures cycles, toggles, area and Fmax, and rewrites the figures in the docs."""
+    from .results import measure, pages
+
+    measure.measure(_checkout(), reroute)
+    pages.rewrite(_checkout())
 
 
 @commands.command()
 def docs() -> None:
-    """Rewrites the docs' generated tables, without measuring."""
-    _require_checkout()
-    _refresh_docs()
+    """Rewrites the docs' generated tables and plots, without measuring."""
+    from .results import pages
+
+    pages.rewrite(_checkout())
 
 
 @commands.command("check-c")
@@ -144,14 +158,10 @@ def check_c() -> None:
             firmware.check(profile, elaborate_simulated(profile, Path(folder)).headers, Path(folder))
 
 
-def _require_checkout() -> None:
-    if not doc_tables.RESULTS.exists():
-        raise BuildError(f"there is no {doc_tables.RESULTS} here; run this at the top of a checkout")
-
-
-def _refresh_docs() -> None:
-    for page, text in doc_tables.refreshed(Path()).items():
-        page.write_text(text)
+def _checkout() -> Path:
+    if not Path("docs", "results.json").exists():
+        raise BuildError("there is no docs/results.json here; run this at the top of a checkout")
+    return Path()
 
 
 if __name__ == "__main__":

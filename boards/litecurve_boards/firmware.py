@@ -40,6 +40,12 @@ def compiler_version(folder: Path) -> str:
     return run([require(f"{_PREFIX}gcc"), "-dumpfullversion"], folder, "gcc-version.log").strip()
 
 
+def functions(elf: Path, folder: Path) -> dict[int, str]:
+    """By address."""
+    listing = run([require(f"{_PREFIX}nm"), "--numeric-sort", str(elf)], folder, "nm.log")
+    return {int(address, 16): name for address, name in re.findall(r"(?m)^(\w+) [tT] (\w+)", listing)}
+
+
 def check(profile: Profile, soc_headers: dict[str, str], folder: Path) -> None:
     """Compiles with every warning as an error, and runs cppcheck."""
     build(profile, soc_headers, folder)

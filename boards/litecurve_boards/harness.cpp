@@ -1,9 +1,10 @@
 // Runs the simulated SoC, with its UART on a file descriptor and its noise input on a file.
 //
-//     soc UART_DESCRIPTOR NOISE_FILE [RECORDING]
+//     soc UART_DESCRIPTOR NOISE_FILE [RECORDING SAMPLES]
 //
 // RECORDING gets a line for each bus transfer to the core: its first cycle, 1 for a write, the word
-// address and the data.
+// address and the data. SAMPLES gets a 32-bit word for each cycle in which the CPU works and the core does
+// not: the address of the instruction that executes.
 //
 // It sleeps while the firmware waits for a byte, and ends when its standard input closes.
 #include <fcntl.h>
@@ -51,34 +52,40 @@ class Line {
 
 class Recorder {
   public:
-    explicit Recorder(FILE *file) : file_(file) {}
+    Recorder(FILE *transfers, FILE *samples) : transfers_(transfers), samples_(samples) {}
 
     void sample(const Vlitecurve &soc) {
         cycle_++;
         if (!soc.core_request) {
             began_ = cycle_;
         } else if (soc.core_ack) {
-            fprintf(file_, "%" PRIu64 " %u %u %u\n", began_, soc.core_we, soc.core_adr, soc.core_data);
-            fflush(file_); // whoever has the reply may read the file
+            fprintf(transfers_, "%" PRIu64 " %u %u %u\n", began_, soc.core_we, soc.core_adr, soc.core_data);
             began_ = cycle_;
+        }
+        if (!soc.idle && !soc.core_busy) {
+            fwrite(&soc.cpu_pc, sizeof soc.cpu_pc, 1, samples_);
+        }
+        if (soc.tx_valid) { // whoever has the reply may read the files
+            fflush(nullptr);
         }
     }
 
   private:
-    FILE *file_;
+    FILE *transfers_, *samples_;
     uint64_t cycle_ = 0, began_ = 0;
 };
 
 } // namespace
 
 int main(int argc, char **argv) {
-    FILE *noise = argc == 3 || argc == 4 ? fopen(argv[2], "rb") : nullptr;
-    FILE *recording = argc == 4 ? fopen(argv[3], "w") : nullptr;
-    if (noise == nullptr || (argc == 4 && recording == nullptr)) {
-        fputs("usage: soc UART_DESCRIPTOR NOISE_FILE [RECORDING]\n", stderr);
+    FILE *noise = argc == 3 || argc == 5 ? fopen(argv[2], "rb") : nullptr;
+    FILE *recording = argc == 5 ? fopen(argv[3], "w") : nullptr;
+    FILE *samples = argc == 5 ? fopen(argv[4], "w") : nullptr;
+    if (noise == nullptr || (argc == 5 && (recording == nullptr || samples == nullptr))) {
+        fputs("usage: soc UART_DESCRIPTOR NOISE_FILE [RECORDING SAMPLES]\n", stderr);
         return 2;
     }
-    Recorder recorder(recording);
+    Recorder recorder(recording, samples);
     Line line(atoi(argv[1]));
     Vlitecurve soc;
     auto tick = [&soc] {

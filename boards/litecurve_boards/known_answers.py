@@ -33,11 +33,10 @@ class KnownAnswer:
 def known_answers(profile: Profile) -> tuple[KnownAnswer, ...]:
     """A test of every method, and of the widest named curves, which reach all of each unit."""
     rng = random.Random("self-test")
-    fitting = [named_curves(support) for support in profile.families]
-    everything = [curve for curves in fitting for curve in curves]
-    exchanged = [curve for curve in everything if curve.name in _EXCHANGED] or everything[-1:]
+    exchanged = exchanged_curves(profile)
     tests = [_exchange(curve, rng) for curve in exchanged]
-    for support, curves in zip(profile.families, fitting, strict=True):
+    for support in profile.families:
+        curves = _named_curves(support)
         narrowest, widest = curves[0], curves[-1]
         for name, number in method_numbers(profile, support).items():
             if number != DEFAULT:
@@ -47,7 +46,13 @@ def known_answers(profile: Profile) -> tuple[KnownAnswer, ...]:
     return (*tests, _refusal(next(curve for curve in exchanged if curve.family is not Family.MONTGOMERY)))
 
 
-def named_curves(support: Support) -> list[Curve]:
+def exchanged_curves(profile: Profile) -> list[Curve]:
+    """The usual curves that it takes, or else its widest."""
+    fitting = [curve for support in profile.families for curve in _named_curves(support)]
+    return [curve for curve in fitting if curve.name in _EXCHANGED] or fitting[-1:]
+
+
+def _named_curves(support: Support) -> list[Curve]:
     """Those that it takes, narrowest first."""
     fitting = (
         curve

@@ -1,4 +1,4 @@
-"""The SoC as Verilator runs it: the same RTL and firmware, with the UART, the noise and a bus tap on ports."""
+"""The SoC as Verilator runs it: the same RTL and firmware, with the UART, the noise and probes on ports."""
 
 import os
 import shutil
@@ -10,7 +10,7 @@ from filelock import FileLock
 from litex.build.generic_platform import GenericPlatform, Pins
 from litex.gen import LiteXModule
 from litex.soc.interconnect import stream
-from migen import ClockDomain, Mux
+from migen import ClockDomain, Instance, Mux
 
 from litecurve_gateware.microcode.compiler import compile_rom
 from litecurve_gateware.profile import Profile
@@ -18,7 +18,7 @@ from litecurve_gateware.profile import Profile
 from . import firmware
 from .design import TOP, Design, elaborate
 from .peripherals import Event
-from .simulator import EXECUTABLE, cache_folder
+from .simulator import EXECUTABLE, FIRMWARE_ELF, cache_folder
 from .soc import LiteCurveSoC, quiet_litex
 from .sources import HARNESS
 from .tools import digest, require, run, step
@@ -28,6 +28,9 @@ _PORTS = dict.fromkeys(
 )
 _PORTS |= {"rx_data": 8, "tx_data": 8}
 _PORTS |= {"core_request": 1, "core_ack": 1, "core_we": 1, "core_adr": 30, "core_data": 32}
+_PORTS |= {"core_busy": 1, "cpu_pc": 32}
+# The CPU has no such port, so this reaches into it.
+_PC_PROBE = "module pc_probe(output [31:0] pc); assign pc = VexRiscv.decode_to_execute_PC; endmodule\n"
 VERILATOR = (
     "--cc",
     "--exe",
@@ -51,7 +54,7 @@ class _Platform(GenericPlatform):
 
     def build(self, soc: LiteCurveSoC, build_dir: str, build_name: str, **_: Any) -> Any:
         output = self.get_verilog(soc.get_fragment(), name=build_name)
-        for name, text in {f"{build_name}.v": output.main_source, **output.data_files}.items():
+        for name, text in {f"{build_name}.v": output.main_source + _PC_PROBE, **output.data_files}.items():
             Path(build_dir, name).write_text(text)
         return output.ns
 
@@ -83,7 +86,9 @@ def elaborate_simulated(profile: Profile, folder: Path) -> Design:
         platform = _Platform()
         soc = LiteCurveSoC(platform, profile, _Clocking(platform), _BytePhy(platform))
         bus = soc.coprocessor.bus
+        soc.specials += Instance("pc_probe", o_pc=platform.request("cpu_pc"))
         soc.comb += [
+            platform.request("core_busy").eq(soc.coprocessor.busy),
             platform.request("core_request").eq(bus.cyc & bus.stb),
             platform.request("core_ack").eq(bus.ack),
             platform.request("core_we").eq(bus.we),
@@ -113,6 +118,7 @@ def prepare(profile: Profile, image: Path) -> None:
             (design.firmware_rom, firmware.build(profile, design.headers, work / "firmware").words),
         ):
             (ready / rom.name).write_text(rom.text(words))
+    shutil.copy(work / "firmware" / FIRMWARE_ELF, ready)
     shutil.copy(_executable(design, work), ready / EXECUTABLE)
     ready.rename(image)
     shutil.rmtree(work)

@@ -19,7 +19,7 @@ from .sources import FIRMWARE
 from .tcp_relay import relay
 from .tools import digest
 
-EXECUTABLE = "soc"
+EXECUTABLE, FIRMWARE_ELF = "soc", "firmware.elf"
 _SOURCE_SUFFIXES = (".py", ".json", ".c", ".h", ".S", ".ld", ".cpp")
 _GENERATORS = ("litex", "migen", "pythondata-cpu-vexriscv", "litecurve")
 
@@ -80,14 +80,16 @@ def sources_digest() -> str:
 class Simulator:
     """The process ends when its input closes, which happens however this program ends."""
 
-    def __init__(self, image: Path, noise: str = "/dev/urandom", recording: Path | None = None) -> None:
-        """Each byte of the file `noise` gives a sample in its lowest bit. `recording` gets the core's bus traffic."""
+    def __init__(
+        self, image: Path, noise: str = "/dev/urandom", recording: tuple[Path, Path] | None = None
+    ) -> None:
+        """Each byte of the file `noise` gives a sample in its lowest bit. harness.cpp says what `recording` gets."""
         device_end, self._host_end = os.openpty()  # held open, so that the line outlasts each client
         tty.setraw(self._host_end)
         self.address = os.ttyname(self._host_end)
         try:
             self._process = subprocess.Popen(
-                [image / EXECUTABLE, str(device_end), noise, *([recording] if recording else [])],
+                [image / EXECUTABLE, str(device_end), noise, *(recording or ())],
                 cwd=image,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.DEVNULL,

@@ -7,8 +7,6 @@
 
 static const lc_family families[] = {LC_FAMILIES};
 
-const lc_family *lc_family_of(const litecurve_curve *curve) { return &families[curve->family]; }
-
 bool lc_in_field(const litecurve_curve *curve, const uint8_t *number) {
     return lc_family_of(curve)->binary ? lc_fits(number, curve->field_bits)
                                        : lc_is_less(number, curve->modulus, curve->field_bytes);
@@ -79,7 +77,7 @@ litecurve_status litecurve_parse_curve(litecurve_curve *curve, const uint8_t *de
     curve->field_bits = (unsigned)description[1] << 8 | description[2];
     curve->order_bytes = description[3];
     curve->cofactor_bytes = description[4];
-    const lc_family *family = lc_family_of(curve);
+    const lc_family *family = curve->traits = &families[curve->family];
     if (curve->field_bits > family->max_bits) {
         return LITECURVE_UNSUPPORTED;
     }

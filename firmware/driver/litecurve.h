@@ -57,6 +57,7 @@ typedef struct {
     unsigned private_bits;
     litecurve_family family;
     /* The rest is private. */
+    const struct lc_family *traits;
     unsigned field_bits;
     size_t field_bytes, order_bytes, cofactor_bytes;
     const uint8_t *modulus, *coefficients, *generator, *order, *cofactor;

@@ -1,5 +1,12 @@
 #include "number.h"
 
+/* Where a number's i-th lowest byte lies among its words. A small CPU stores a byte faster than it shifts. */
+#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+#define PLACE(i) ((i) ^ 3u)
+#else
+#define PLACE(i) (i)
+#endif
+
 void litecurve_wipe(void *secret, size_t size) {
     volatile uint8_t *bytes = secret;
     for (size_t i = 0; i < size; i++) {
@@ -61,22 +68,20 @@ void lc_wipe_words(uint32_t *words, size_t count) {
 }
 
 void lc_words_from_bytes(uint32_t *words, size_t count, const uint8_t *bytes, size_t size) {
-    for (size_t i = 0; i < count; i++) {
-        size_t start = size > 4 ? size - 4 : 0;
-        uint32_t word = 0;
-        for (size_t j = start; j < size; j++) {
-            word = word << 8 | bytes[j];
-        }
-        words[i] = word;
-        size = start;
+    uint8_t *view = (uint8_t *)words;
+    size_t used = size < 4 * count ? size : 4 * count;
+    for (size_t i = used / 4; i < count; i++) {
+        words[i] = 0;
+    }
+    for (size_t i = 0; i < used; i++) {
+        view[PLACE(i)] = bytes[size - 1 - i];
     }
 }
 
 void lc_bytes_from_words(uint8_t *bytes, size_t size, const uint32_t *words) {
-    uint32_t word = 0;
+    const uint8_t *view = (const uint8_t *)words;
     for (size_t i = 0; i < size; i++) {
-        word = i % 4 == 0 ? words[i / 4] : word >> 8;
-        bytes[size - 1 - i] = (uint8_t)word;
+        bytes[size - 1 - i] = view[PLACE(i)];
     }
 }
 

@@ -36,8 +36,9 @@ static void load_constants(litecurve_core *core, const uint32_t *p, unsigned bit
     }
     uint32_t quotient = (0 - inverse) & DIGIT_MASK;
     lc_write_port(core, LC_PORT_QUOTIENT, 0, &quotient, 1);
-    const uint8_t one = 1;
-    lc_words_from_bytes(power, folding, &one, 1);
+    for (size_t i = 0; i < folding; i++) {
+        power[i] = i == 0;
+    }
     fold(power, p, folding, quotient);
     lc_write_port(core, LC_PORT_FOLD_ONE, 0, power, count);
     fold(power, p, folding, quotient);

@@ -70,6 +70,10 @@ class Capabilities:
             f"device's profile `{self.profile}` {there}; use another profile, or a curve from `litecurve curves`"
         )
 
+    def methods_for(self, curve: Curve) -> tuple[str, ...]:
+        self.require(curve)
+        return tuple(self._families[curve.family].methods)
+
     def method_number(self, curve: Curve, method: str | None) -> int:
         methods = self._families[curve.family].methods
         if method is not None and method not in list(methods):

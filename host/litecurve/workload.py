@@ -29,8 +29,7 @@ def base_element(curve: Curve, seed: int) -> Element:
 
 def methods_for(device: Device, curve: Curve) -> tuple[str, ...]:
     """The default comes first. Raises UnsupportedError if the device lacks the curve."""
-    device._can.require(curve)
-    return tuple(device._can._families[curve.family].methods)
+    return device._can.methods_for(curve)
 
 
 def require_right(curve: Curve, method: str, result: ScalarMultResult, expected: Element) -> None:

@@ -1,32 +1,86 @@
-"""The docs' tables and figures are those of the code as it is."""
+"""The docs' figures are those of the code as it is, and they meet their targets."""
 
-import json
 from pathlib import Path
 
 import pytest
 
-from litecurve_boards import benchmark, doc_tables
+from litecurve_boards.results import cycles, measure, pages, papers, routed
+from litecurve_gateware.isa import Op
+from litecurve_gateware.profiles import PROFILES, find_profile
 
 ROOT = Path(__file__).parents[2]
-CYCLES = json.loads((ROOT / doc_tables.RESULTS).read_text())["cycles"]
+RESULTS = measure.load(ROOT)
+CASES = [case for cases in papers.CASES.values() for case in cases]
+STALE = "run ./make.py bench"
 
 
 def test_generated_tables_are_current():
-    stale = [page.name for page, text in doc_tables.refreshed(ROOT).items() if page.read_text() != text]
+    stale = [page.name for page, text in pages.refreshed(ROOT).items() if page.read_text() != text]
     assert not stale, "run ./make.py docs"
 
 
 @pytest.mark.parametrize(
-    "name",
+    ("profile", "name"),
     [
-        pytest.param(name, marks=[pytest.mark.full] * (row["profile"] == "wide"))
-        for name, row in CYCLES.items()
+        pytest.param(profile, name, marks=[pytest.mark.full] * (profile == "wide" and name != "P-384"))
+        for profile, curves in RESULTS["curves"].items()
+        for name in curves
     ],
 )
-def test_cycle_counts_are_current(request, name):
-    recorded = dict(CYCLES[name])
-    device = request.getfixturevalue("wide_device" if recorded.pop("profile") == "wide" else "device")
-    measured = benchmark.count_cycles(device, name)
+def test_cycle_counts_are_current(connect, profile, name):
+    recorded, measured = RESULTS["curves"][profile][name], cycles.count_curve(connect(profile), name)
+    total = measured.pop("exchange_total")
+    assert measured == {key: recorded[key] for key in measured}, STALE
     # The firmware's share moves a little with the version of GCC.
-    assert measured.pop("exchange_total") == pytest.approx(recorded.pop("exchange_total"), abs=4000)
-    assert measured == recorded, "run ./make.py bench"
+    assert total == pytest.approx(recorded["exchange_total"], abs=4000), STALE
+    assert profile == "wide" or total - measured["exchange_core"] <= 30_000
+
+
+@pytest.mark.parametrize("profile", dict.fromkeys(case.profile for case in CASES))
+def test_no_microcode_or_latency_has_changed_since_the_papers_were_measured(profile):
+    assert cycles.timing_identity(find_profile(profile)) == RESULTS["timing_identities"][profile], STALE
+
+
+@pytest.mark.parametrize(
+    "case",
+    [pytest.param(c, id=c.name, marks=[pytest.mark.full] * (c not in papers.FINAL.values())) for c in CASES],
+)
+def test_the_papers_cycle_counts_are_current(connect, case):
+    assert cycles.count_case(connect(case.profile), case) == RESULTS["cases"][case.name], STALE
+
+
+@pytest.mark.parametrize("case", [case for case in CASES if case.published], ids=lambda case: case.name)
+def test_no_paper_is_faster(case):
+    assert RESULTS["cases"][case.name] <= case.published * (1 + case.allowance)
+
+
+def test_a_product_takes_kims_20_cycles():
+    profile = papers.FINAL["ecc-montgomery"].profile
+    measured = cycles.count_operation(find_profile(profile), "secp160r1", Op.PMUL)
+    assert measured == RESULTS["operations"][profile], STALE
+    assert measured["interval"] == 20
+
+
+@pytest.mark.parametrize("profile", PROFILES)
+def test_each_profile_was_routed_at_its_clock(profile):
+    soc = RESULTS["socs"][profile]
+    assert soc["fmax_mhz"] >= soc["clock_mhz"] == PROFILES[profile].clock_mhz, STALE
+
+
+def test_a_routed_figure_stands_only_while_its_design_does(tmp_path, monkeypatch):
+    report = {
+        "fmax": {"clock": {"achieved": 42}},
+        "utilization": {cell: {"used": 7} for cell in routed.ecp5._RESOURCES},
+    }
+    routes = []
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(routed.ecp5, "route", lambda *_: routes.append(1) or (1, report))
+    first = routed.Job("hecc-lowpower", whole_soc=False).measure(None)
+    assert (first["luts"], first["fmax_mhz"]) == (7, 42)
+    assert routed.Job("hecc-lowpower", whole_soc=False).measure(first) == first
+    assert len(routes) == 1
+    assert (
+        routed.Job("hecc-lowpower,inverse=fermat", whole_soc=False).measure(first)["identity"]
+        != first["identity"]
+    )
+    assert len(routes) == 2

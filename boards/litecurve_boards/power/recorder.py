@@ -2,9 +2,10 @@
 
 import contextlib
 import tempfile
+from array import array
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TextIO
+from typing import BinaryIO, TextIO
 
 from litecurve import ports, protocol
 from litecurve.device import Device
@@ -22,9 +23,10 @@ _PROLOGUE = ((Register.IRQ_ENABLE, 1), (Register.STATUS, 0), (Register.CYCLES, 0
 
 
 class Recorder:
-    def __init__(self, device: Device, recording: TextIO) -> None:
+    def __init__(self, device: Device, recording: TextIO, samples: BinaryIO) -> None:
         self.device = device
         self._recording = recording
+        self._samples = samples
         recording.read()  # the self-test at power-on
 
     def take(self) -> list[Transfer]:
@@ -37,13 +39,23 @@ class Recorder:
             for transfer in recorded
         ]
 
+    def take_samples(self) -> "array[int]":
+        """Where the CPU was in each cycle since the last call, unless it was idle or the core ran."""
+        data = self._samples.read()
+        return array("I", data[: len(data) // 4 * 4])
+
 
 @contextlib.contextmanager
 def recording(profile: str) -> Iterator[Recorder]:
     image = image_of(profile)
     with contextlib.ExitStack() as resources:
-        path = Path(resources.enter_context(tempfile.TemporaryDirectory()), "transfers")
-        simulator = resources.enter_context(contextlib.closing(Simulator(image, recording=path)))
+        folder = Path(resources.enter_context(tempfile.TemporaryDirectory()))
+        transfers, samples = folder / "transfers", folder / "samples"
+        simulator = resources.enter_context(
+            contextlib.closing(Simulator(image, recording=(transfers, samples)))
+        )
         port = ports.open_port(simulator.address, protocol.DEFAULT_BAUDRATE)
         device = Device(resources.enter_context(contextlib.closing(Link(port, f"sim:{profile}", _PATIENCE))))
-        yield Recorder(device, resources.enter_context(path.open()))
+        yield Recorder(
+            device, resources.enter_context(transfers.open()), resources.enter_context(samples.open("rb"))
+        )

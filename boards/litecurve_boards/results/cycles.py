@@ -16,6 +16,8 @@ from litecurve_gateware.profile import Profile
 from litecurve_gateware.registers import Port
 
 from ..custom import simulate
+from ..power.recorder import Recorder
+from ..profiler import analyse_request
 from ..tools import BuildError, digest
 from .papers import Case
 
@@ -52,6 +54,14 @@ def count_curve(device: litecurve.Device, name: str) -> dict[str, int | None]:
         "exchange_core": timing.core_cycles,
         "exchange_total": timing.total_cycles,
     }
+
+
+def multiplier_floor(profile: Profile, recorder: Recorder, name: str) -> int:
+    """The cycles of `scalar_mult` if the multipliers never waited."""
+    curve = litecurve.load_curve(name)
+    recorder.take()
+    _multiply(recorder.device, curve, random.Random(name).randrange(1, curve.n or 0))
+    return sum(analysis.floor for _, analysis in analyse_request(profile, recorder))
 
 
 def count_case(device: litecurve.Device, case: Case) -> int:

@@ -13,6 +13,7 @@ class Peer:
     cycles: int | None = None
     milliseconds: float | None = None
     blinded: bool = False
+    is_open: bool = True
 
 
 PEERS = (
@@ -36,11 +37,20 @@ PEERS = (
         "from their Table 2; a fixed polynomial",
         23_949,
         0.30,
+        is_open=False,
     ),
     Peer(
-        "Koppermann et al. (Zynq-7020)", "g2-p127", "published; one fixed Kummer surface", milliseconds=0.082
+        "Koppermann et al. (Zynq-7020)",
+        "g2-p127",
+        "published; one fixed Kummer surface",
+        milliseconds=0.082,
+        is_open=False,
     ),
     Peer(
-        "Järvinen et al. (Zynq-7020)", "X25519", "published; FourQ only, of like strength", milliseconds=0.157
+        "Järvinen et al. (Zynq-7020)",
+        "X25519",
+        "published; FourQ only, of like strength",
+        milliseconds=0.157,
+        is_open=False,
     ),
 )

@@ -1,0 +1,132 @@
+"""The charts of docs/results.md, but for those of the energy studies."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import NullFormatter, StrMethodFormatter
+
+from ..power.figures import render
+from . import papers
+from .measure import Results
+from .paper_tables import options
+from .papers import Case
+
+_PAPER, _OURS = "#9aa5b1", "#1f6fb2"
+_WHOLE = StrMethodFormatter("{x:,.0f}")
+
+
+def write(results: Results, folder: Path) -> None:
+    figures = {
+        "area-time": _area_against_time(results),
+        "fan-sweep": _fan_sweep(results),
+        "ahmadi-cycles": _beside(results, papers.AHMADI, "{0}, {1}"),
+        "keller-cycles": _beside(results, papers.KELLER, "{method}, digit {0}, divider {1}"),
+        "kim-sweep": _kim_sweep(results),
+        "javeed-cycles": _beside(results, papers.JAVEED, "{0} bits"),
+    }
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, figure in figures.items():
+        (folder / f"{name}.svg").write_bytes(render(figure, "svg"))
+
+
+def _axes(height: float, x: str, y: str = "") -> tuple[Figure, Axes]:
+    figure = Figure((7.5, height), layout="constrained")
+    axes = figure.subplots()
+    axes.set(xlabel=x, ylabel=y, axisbelow=True)
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.grid(color="#e4e7eb")
+    return figure, axes
+
+
+def _label(axes: Axes, text: str, x: float, y: float, below: bool = False) -> None:
+    axes.annotate(text, (x, y), (7, -11 if below else 3), textcoords="offset points", fontsize=8)
+
+
+def _area_against_time(results: Results) -> Figure:
+    figure, axes = _axes(
+        5, "LUTs of the whole SoC, CPU included", "One scalar multiplication at the profile's clock, ms"
+    )
+    points = [
+        (
+            paper,
+            f"{case.curve}, {case.bits}-bit scalar" if case.bits else case.curve,
+            results["cases"][case.name],
+        )
+        for paper, case in papers.FINAL.items()
+    ]
+    for profile, curves in results["curves"].items():
+        shown = ("P-256", "B-163", "g2-b83", "P-384", "B-571")
+        points += [(profile, curve, curves[curve]["scalar_mult"]) for curve in shown if curve in curves]
+    for profile, curve, cycles in points:
+        soc = results["socs"][profile]
+        time = cycles / soc["clock_mhz"] / 1000
+        axes.plot(
+            soc["luts"],
+            time,
+            "s" if soc["dsps"] else "o",
+            color="#c2571a" if profile in papers.FINAL else _OURS,
+        )
+        _label(axes, f"{profile}\n{curve}", soc["luts"], time)
+    axes.plot([], [], "o", [], [], "s", color="#52606d")
+    axes.legend(axes.lines[-2:], ["no DSP blocks", "with DSP blocks"], frameon=False, loc="lower right")
+    axes.set(yscale="log", xlim=(0, 1.15 * max(soc["luts"] for soc in results["socs"].values())))
+    axes.margins(y=0.12)
+    axes.xaxis.set_major_formatter(_WHOLE)
+    axes.yaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
+    return figure
+
+
+def _fan_sweep(results: Results) -> Figure:
+    figure, axes = _axes(3.2, "LUTs of the core", "naf-affine at Fmax, µs")
+    cases = [case for case in papers.FAN if case.method == "naf-affine"]
+    luts = [results["cores"][case.profile]["luts"] for case in cases]
+    times = [results["cases"][case.name] / results["cores"][case.profile]["fmax_mhz"] for case in cases]
+    axes.plot(luts, times, "o-", color=_OURS)
+    for case, x, y in zip(cases, luts, times, strict=True):
+        _label(axes, f"w1 = {options(case.profile)[0]}", x, y)
+    axes.margins(0.1)
+    axes.set_ylim(bottom=0)
+    axes.xaxis.set_major_formatter(_WHOLE)
+    return figure
+
+
+def _kim_sweep(results: Results) -> Figure:
+    figure, axes = _axes(3.2, "Word, bits", "Cycles x gate equivalents, millions")
+    words = [int(options(profile)[0]) for profile in papers.KIM_PRODUCTS]
+    costs = [
+        results["operations"][profile]["interval"] * results["gates"][profile]["multiplier"] / 1e6
+        for profile in papers.KIM_PRODUCTS
+    ]
+    axes.axvspan(40, 80, color=_PAPER, alpha=0.3, label="least in the paper")
+    axes.plot(words, costs, "o-", color=_OURS, label="ours")
+    axes.set(xscale="log", ylim=(0, None))
+    axes.set_xticks(words, map(str, words))
+    axes.xaxis.set_minor_formatter(NullFormatter())
+    axes.legend(frameon=False)
+    return figure
+
+
+def _beside(results: Results, cases: Sequence[Case], label: str) -> Figure:
+    cases = [case for case in cases if case.published]
+    figure, axes = _axes(1 + 0.3 * len(cases), "Cycles of one scalar multiplication")
+    rows = range(len(cases))
+    axes.barh(
+        [row - 0.2 for row in rows], [case.published or 0 for case in cases], 0.4, color=_PAPER, label="paper"
+    )
+    axes.barh(
+        [row + 0.2 for row in rows],
+        [results["cases"][case.name] for case in cases],
+        0.4,
+        color=_OURS,
+        label="ours",
+    )
+    axes.set_yticks(
+        rows, [label.format(*options(case.profile), method=case.method) for case in cases], fontsize=9
+    )
+    axes.invert_yaxis()
+    axes.grid(axis="y", visible=False)
+    axes.xaxis.set_major_formatter(_WHOLE)
+    axes.legend(frameon=False)
+    return figure

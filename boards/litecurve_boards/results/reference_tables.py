@@ -1,0 +1,39 @@
+"""The docs' tables of what the code defines."""
+
+from litecurve.protocol import Command, Status
+from litecurve_gateware.isa import Op
+from litecurve_gateware.profiles import PROFILES, RECIPES
+from litecurve_gateware.registers import Register
+
+from .markdown import table
+
+
+def tables() -> dict[str, str]:
+    return {
+        "instructions": table("Instruction|Meaning", ((f"`{op.name}`", op.meaning) for op in Op)),
+        "registers": table(
+            "Offset|Register|Meaning", ((f"0x{r.offset:03x}", f"`{r.name}`", r.meaning) for r in Register)
+        ),
+        "profiles": table(
+            "Profile|Widest fields, in bits|Options|Scalar bits|Clock, MHz", map(_profile, PROFILES)
+        ),
+        "commands": table(
+            "Code|Command|Request body|Reply body",
+            ((f"0x{c.code:02x}", f"`{c.name}`", c.request, c.reply) for c in Command),
+        ),
+        "statuses": table(
+            "Code|Status|Meaning", ((f"0x{s.code:02x}", f"`{s.name}`", s.meaning) for s in Status)
+        ),
+    }
+
+
+def _profile(name: str) -> tuple[object, ...]:
+    profile = PROFILES[name]
+    families = (
+        f"{support.family.name.lower().replace('_genus2', ' genus 2')} {support.bits}"
+        if support.family.name != "MONTGOMERY"
+        else "X25519"
+        for support in profile.families
+    )
+    options = ", ".join(f"`{option}`" for option in RECIPES[name].usage())
+    return f"`{name}`", ", ".join(families), options, profile.scalar_bits, profile.clock_mhz
