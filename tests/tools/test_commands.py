@@ -37,7 +37,7 @@ def handed_over(*arguments):
     return rest
 
 
-@pytest.mark.parametrize("name", ["build", "load", "flash", "listing", "bench", "docs"])
+@pytest.mark.parametrize("name", ["build", "load", "flash", "listing", "profile", "bench", "docs"])
 def test_board_commands_get_their_arguments_and_folder_untouched(name, tmp_path):
     arguments = ["--output", "my $(folder); *", "--", "-h"]
     assert handed_over(name, *arguments) == ["litecurve_boards", name, *arguments]
