@@ -75,7 +75,7 @@ def _script(netlist: Netlist) -> str:
     steps = (
         f"read_verilog {' '.join(netlist.sources)}",
         f"{_SYNTHESIS} -run :map_luts",
-        f"abc9 -W {netlist.wire_delay_ps}",
+        f"abc9 -maxlut 4 -W {netlist.wire_delay_ps}",
         f"{_SYNTHESIS} -run map_cells: -json {TOP}.json",
     )
     return "; ".join(steps)
