@@ -23,8 +23,6 @@ from .tools import digest
 
 TOP = "litecurve"
 _CORE_AIM_MHZ = 100  # more than any core reaches, so that the tools try alike on all
-_CORE_WIRE_PS = 300  # Yosys's default
-_SOC_WIRE_PS = 1000  # as measured in a full chip; with less, paths are left needlessly deep
 
 
 @dataclass(frozen=True)
@@ -44,7 +42,6 @@ class RomFile:
 class Netlist:
     sources: tuple[str, ...]  # relative to the folder
     fingerprint: str
-    wire_delay_ps: int  # what the mapping to LUTs reckons with between two of them
 
 
 @dataclass(frozen=True)
@@ -75,7 +72,7 @@ def elaborate(soc: LiteCurveSoC, folder: Path) -> Design:
     facts = addresses | {f"EVENT_{event.name}": event.value for event in Event} | {"TICK_BITS": TICK_BITS}
     soc_header = header({f"SOC_{name}": value for name, value in facts.items()})
     headers = {"soc.h": soc_header, "regions.ld": export.get_linker_regions(soc.mem_regions)}
-    return Design(tuple(sources), _fingerprint(folder, sources), _SOC_WIRE_PS, roms[0], roms[1], headers)
+    return Design(tuple(sources), _fingerprint(folder, sources), roms[0], roms[1], headers)
 
 
 def elaborate_core(profile: Profile, folder: Path) -> Netlist:
@@ -93,7 +90,7 @@ def elaborate_core(profile: Profile, folder: Path) -> Netlist:
         **verilog.data_files,
     }.items():
         (folder / name).write_text(text)
-    return Netlist((f"{TOP}.v",), _fingerprint(folder, [f"{TOP}.v"]), _CORE_WIRE_PS)
+    return Netlist((f"{TOP}.v",), _fingerprint(folder, [f"{TOP}.v"]))
 
 
 def _placeholder(name: str, memory: Memory) -> RomFile:

@@ -18,7 +18,7 @@ _RESOURCES = {"TRELLIS_COMB": "luts", "TRELLIS_FF": "ffs", "DP16KD": "brams", "M
 
 # No memory here is read where it is being written, so Yosys need not build a bypass for that. Wide LUTs
 # would save delay, but crowd a chip this full.
-_SYNTHESIS = f"synth_ecp5 -no-rw-check -nowidelut -top {TOP}"
+_SYNTHESIS = f"synth_ecp5 -no-rw-check -nowidelut -top {TOP} -json {TOP}.json"
 # The static placer leaves a quarter less wire than the default one, which decides how long routing takes.
 # The loops are the noise source's rings.
 _ROUTING = ("--placer", "static", "--ignore-loops", "--timing-allow-fail")
@@ -38,7 +38,7 @@ def tool_versions() -> dict[str, str]:
 
 def identity(netlist: Netlist, chip: Sequence[str]) -> str:
     """A name for all that a routed result depends on, but the seed."""
-    return digest(netlist.fingerprint, _script(netlist), *_ROUTING, *chip, *tool_versions().values())
+    return digest(netlist.fingerprint, _SYNTHESIS, *_ROUTING, *chip, *tool_versions().values())
 
 
 def route(netlist: Netlist, folder: Path, chip: Sequence[str], seeds: Sequence[int]) -> tuple[int, Report]:
@@ -65,20 +65,11 @@ def synthesise(netlist: Netlist, folder: Path, chip: Sequence[str]) -> None:
     """Also packs, to find a full chip before the long part."""
     if not _is_done(folder, "packed", identity(netlist, chip)):
         with step("Synthesising with Yosys (up to 3 minutes, and one more on first use)"):
-            _yowasp("yosys", "yosys", ["-q", "-l", "yosys-full.log", "-p", _script(netlist)], folder)
+            script = f"read_verilog {' '.join(netlist.sources)}; {_SYNTHESIS}"
+            _yowasp("yosys", "yosys", ["-q", "-l", "yosys-full.log", "-p", script], folder)
             _nextpnr(folder, "packed", *chip, "--pack-only")
         (folder / "packed.stamp").write_text(identity(netlist, chip))
     check_fit(json.loads((folder / "packed.json").read_text()))
-
-
-def _script(netlist: Netlist) -> str:
-    steps = (
-        f"read_verilog {' '.join(netlist.sources)}",
-        f"{_SYNTHESIS} -run :map_luts",
-        f"abc9 -maxlut 4 -W {netlist.wire_delay_ps}",
-        f"{_SYNTHESIS} -run map_cells: -json {TOP}.json",
-    )
-    return "; ".join(steps)
 
 
 def _is_done(folder: Path, name: str, wanted: str) -> bool:

@@ -31,32 +31,21 @@ def general(prime_bits: int, binary_bits: int, w1: int, w2: int, clock_mhz: int)
         BinaryAdder(binary_bits),
     )
     families = (
-        *_prime_families(prime_bits),
+        Support(prime.PRIME, prime_bits, (prime.WINDOW, prime.COMPLETE)),
+        Support(prime.MONTGOMERY, prime_bits, (prime.MONTGOMERY_LADDER,)),
+        Support(genus2.PRIME_GENUS2, prime_bits // 2, (genus2.JACOBIAN_WINDOW, genus2.COMPLETE)),
         Support(binary.BINARY, binary_bits, (binary.LADDER_LOPEZ_DAHAB,)),
         Support(genus2.BINARY_GENUS2, binary_bits, (genus2.AFFINE_WINDOW, genus2.COMPLETE)),
     )
     return Profile("general", units, families, clock_mhz, rom_words=3072)
 
 
-def _prime_families(bits: int) -> tuple[Support, ...]:
-    return (
-        Support(prime.PRIME, bits, (prime.WINDOW, prime.COMPLETE)),
-        Support(prime.MONTGOMERY, bits, (prime.MONTGOMERY_LADDER,)),
-        Support(genus2.PRIME_GENUS2, bits // 2, (genus2.JACOBIAN_WINDOW, genus2.COMPLETE)),
-    )
-
-
 def _standard(w1: int = 3, w2: int = 16) -> Profile:
-    return general(256, 163, w1, w2, clock_mhz=75)
+    return general(256, 163, w1, w2, clock_mhz=65)
 
 
 def _wide(w1: int = 1, w2: int = 8) -> Profile:
     return general(521, 571, w1, w2, clock_mhz=50)
-
-
-def _fast() -> Profile:
-    units = (*[MontgomeryMultiplier(256)] * 2, ModularAdder(256 + HEADROOM_BITS))
-    return Profile("fast", units, _prime_families(256), clock_mhz=75, rom_words=2048)
 
 
 def _hecc_binary(w1: int = 3, w2: int = 14) -> Profile:
@@ -102,7 +91,7 @@ def _ecc_booth(bits: int = 192) -> Profile:
     """Javeed and Wang."""
     units = (*[BoothUnit(bits)] * 2, *[PrimeDivider(bits)] * 2)
     family = Support(prime.PRIME, bits, (prime.LADDER_AFFINE,))
-    return Profile("ecc-booth", units, (family,), clock_mhz=15, rom_words=512)
+    return Profile("ecc-booth", units, (family,), clock_mhz=16, rom_words=512)
 
 
 @dataclass(frozen=True)
@@ -123,7 +112,6 @@ _DIGITS = {"w1": range(1, 33), "w2": range(1, 33)}
 RECIPES = {
     "standard": Recipe(_standard, _DIGITS),
     "wide": Recipe(_wide, _DIGITS),
-    "fast": Recipe(_fast),
     "hecc-binary": Recipe(_hecc_binary, _DIGITS),
     "hecc-lowpower": Recipe(
         _hecc_lowpower, {"adder": ("separate", "combined", "single"), "inverse": ("montgomery", "fermat")}

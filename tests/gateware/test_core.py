@@ -25,7 +25,7 @@ def variant(*marks, **sizes):
 
 # Between them, these have every kind of unit.
 QUICK = ("hecc-lowpower", "ecc-binary,divider=1", "ecc-montgomery", "ecc-booth,bits=160")
-LONG = ("wide", "fast", *(name for names in VARIANTS.values() for name in names))
+LONG = ("wide", *(name for names in VARIANTS.values() for name in names))
 
 
 @pytest.fixture(

@@ -14,8 +14,7 @@ from .papers import FAN_SWEEP, FINAL, KIM_PRODUCTS
 
 Figures = dict[str, Any]
 _BOARD = BOARDS["ulx3s"]
-_ON_THE_85F = ("wide", "fast", "ecc-montgomery,word=80", "ecc-montgomery,word=160")
-_SEEDS = {"standard": (1, 2, 3)}  # to show that timing does not hang on one placement
+_ON_THE_85F = ("wide", "ecc-montgomery,word=80", "ecc-montgomery,word=160")
 
 
 @dataclass(frozen=True)
@@ -52,12 +51,8 @@ class Job:
             return recorded
         if self.whole_soc:
             report = build(self.target)
-            seeds = _SEEDS.get(self.profile, (report["seed"],))
-            by_seed = {
-                str(seed): ecp5.fmax(ecp5.route(netlist, folder, self.chip, [seed])[1]) for seed in seeds
-            }
             kept = ("luts", "ffs", "brams", "dsps", "clock_mhz", "fmax_mhz", "seed")
-            return facts | {key: report[key] for key in kept} | {"fmax_by_seed": by_seed}
+            return facts | {key: report[key] for key in kept}
         try:
             _, report = ecp5.route(netlist, folder, self.chip, [1])
         except ecp5.TooLargeError as error:

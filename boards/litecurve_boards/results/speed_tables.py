@@ -15,7 +15,7 @@ _HEADLINE = ("P-256", "X25519", "B-163", "g2-b127", "g2-p127")
 
 def tables(results: Results) -> dict[str, str]:
     return {
-        "headline": table("Curve|Profile|Cycles|Time|Fewest cycles of an open peer", _headline(results)),
+        "headline": table("Curve|Cycles|Time|Fewest cycles of an open peer", _headline(results)),
         "cycles": table(
             "Curve|Profile|`scalar_mult`|Time|Over the floor|Fallback|`exchange`, core|Firmware|Time",
             _cycles(results),
@@ -28,7 +28,7 @@ def tables(results: Results) -> dict[str, str]:
             "Curve|Profile|Bytes on the wire|At 115200 baud|At 3 Mbaud|With no wire", _throughput(results)
         ),
         "builds": table(
-            "Profile|Chip|LUTs|Flip-flops|Block RAMs|DSPs|Clock, MHz|Fmax by seed, MHz", _builds(results)
+            "Profile|Chip|LUTs|Flip-flops|Block RAMs|DSPs|Clock, MHz|Fmax, MHz|Seed", _builds(results)
         ),
         "tools": table("Tool|Version", results["tools"].items()),
     }
@@ -45,15 +45,8 @@ def _headline(results: Results) -> Iterator[Row]:
         rivals = [peer for peer in PEERS if peer.curve == name and peer.is_open and peer.cycles]
         best = min(rivals, key=lambda peer: peer.cycles or 0, default=None)
         beside = best and f"{best.cycles:,}: {best.design}{', blinded' * best.blinded}"
-        for profile, curve, counts, mhz in _counts(results):
-            if curve == name and (profile == "standard" or best):
-                yield (
-                    curve,
-                    f"`{profile}`",
-                    counts["scalar_mult"],
-                    milliseconds(counts["scalar_mult"], mhz),
-                    beside,
-                )
+        cycles = results["curves"]["standard"][name]["scalar_mult"]
+        yield name, cycles, milliseconds(cycles, PROFILES["standard"].clock_mhz), beside
 
 
 def _cycles(results: Results) -> Iterator[Row]:
@@ -95,9 +88,5 @@ def _throughput(results: Results) -> Iterator[Row]:
 
 def _builds(results: Results) -> Iterator[Row]:
     for profile, soc in results["socs"].items():
-        seeds = ", ".join(f"{seed}: {fmax:.1f}" for seed, fmax in soc["fmax_by_seed"].items())
-        yield (
-            f"`{profile}`",
-            *(soc[key] for key in ("fpga", "luts", "ffs", "brams", "dsps", "clock_mhz")),
-            seeds,
-        )
+        keys = ("fpga", "luts", "ffs", "brams", "dsps", "clock_mhz")
+        yield f"`{profile}`", *(soc[key] for key in keys), f"{soc['fmax_mhz']:.1f}", soc["seed"]
