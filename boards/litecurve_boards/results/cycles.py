@@ -84,10 +84,7 @@ def count_operation(profile: Profile, curve_name: str, op: Op) -> dict[str, int]
     }
     support = replace(support, methods=(*support.methods, *probes.values()))
     with simulate(replace(profile, families=(support,))) as device:
-        cycles = {
-            key: device.scalar_mult(curve, 1, curve.generator, probe.name).cycles
-            for key, probe in probes.items()
-        }
+        cycles = {key: _multiply(device, curve, 1, probe.name, bits=1) for key, probe in probes.items()}
     short, long = _CHAINS
     return {kind: (cycles[kind, long] - cycles[kind, short]) // (long - short) for kind, _ in probes}
 
@@ -97,10 +94,10 @@ def _chain(op: Op, length: int, is_dependent: bool, field: Field) -> None:
     for _ in range(length):
         field.tracer.fence()  # or the compiler would see that they are all the same
         values.append(field.apply(op, *[values[-1 if is_dependent else 0]] * op.sources))
-    # Every result must be used, and both lengths must end alike.
+    # Every result must be used, and both lengths must end alike. The fallback then gives the answer.
     for value in values[::-1] + values[:1] * (max(_CHAINS) - length):
         field.tracer.fence()
-        field.tracer.flag(Flag.IDENTITY, value.node, if_zero=False)
+        field.tracer.flag(Flag.SPECIAL, value.node, if_zero=False)
 
 
 def _multiply(

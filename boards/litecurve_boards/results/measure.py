@@ -34,7 +34,9 @@ def measure(root: Path, reroute: bool) -> None:
         draft.write_text(json.dumps(results, indent=1) + "\n")
         draft.replace(root / RESULTS)
 
-    keep(curves=count_curves(), **count_papers())
+    keep(curves=count_curves())
+    keep(**count_papers())
+    keep(operations=count_operations())
     with step("Counting gate equivalents"):
         variants = (name for names in papers.VARIANTS.values() for name in names)
         keep(gates={name: gate_equivalents(find_profile(name)) for name in variants})
@@ -70,7 +72,11 @@ def count_papers() -> dict[str, Any]:
             with litecurve.connect(f"sim:{profile}") as device, step(f"Counting cycles on `{profile}`"):
                 own = (case for case in papers.CASES[paper] if case.profile == profile)
                 counts |= {case.name: cycles.count_case(device, case) for case in own}
-    operations = {
+    return {"cases": counts, "timing_identities": identities}
+
+
+def count_operations() -> dict[str, dict[str, int]]:
+    return {
         profile: cycles.count_operation(find_profile(profile), curve, op)
         for profiles, curve, op in (
             (papers.FAN_SWEEP, "g2-b83", Op.BINV),
@@ -78,4 +84,3 @@ def count_papers() -> dict[str, Any]:
         )
         for profile in profiles
     }
-    return {"cases": counts, "operations": operations, "timing_identities": identities}
