@@ -64,7 +64,7 @@ def _hecc_lowpower(adder: str = "single", inverse: str = "montgomery") -> Profil
         else (BitSerialUnit(81, multiplies=True), sums)
     )
     family = Support(genus2.PRIME_GENUS2, 81, (genus2.ALWAYS_ADD_AFFINE, genus2.COMPLETE))
-    return Profile("hecc-lowpower", units, (family,), clock_mhz=35, rom_words=1024)
+    return Profile("hecc-lowpower", units, (family,), clock_mhz=50, rom_words=1024)
 
 
 def _ecc_binary(digit: int = 16, divider: int = 0) -> Profile:
@@ -84,14 +84,14 @@ def _ecc_montgomery(word: int = 40) -> Profile:
     """Kim, Kim and Yoo."""
     units = (WordSerialMultiplier(160, word), ModularAdder(160))
     family = Support(prime.PRIME, 160, (prime.WINDOW, prime.COMPLETE))
-    return Profile("ecc-montgomery", units, (family,), clock_mhz=25, rom_words=1024)
+    return Profile("ecc-montgomery", units, (family,), clock_mhz=35 if word <= 40 else 25, rom_words=1024)
 
 
 def _ecc_booth(bits: int = 192) -> Profile:
     """Javeed and Wang."""
     units = (*[BoothUnit(bits)] * 2, *[PrimeDivider(bits)] * 2)
     family = Support(prime.PRIME, bits, (prime.LADDER_AFFINE,))
-    return Profile("ecc-booth", units, (family,), clock_mhz=16, rom_words=512)
+    return Profile("ecc-booth", units, (family,), clock_mhz=16 if bits <= 192 else 12, rom_words=512)
 
 
 @dataclass(frozen=True)
