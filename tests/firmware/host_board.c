@@ -32,7 +32,7 @@ bool board_drop_received(void) { return false; }
 
 void board_send(uint8_t byte) {
     /* However a request has ended, the core's last program was the wipe. */
-    assert(registers[LC_REGISTER_START / 4] == LC_PROGRAM_CORE_WIPE);
+    assert(registers[LC_REGISTER_START / 4] == LC_PROGRAM_WIPE);
     putchar(byte);
 }
 
