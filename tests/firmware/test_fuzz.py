@@ -12,6 +12,8 @@ from litecurve.curve import Family
 from litecurve.protocol import ID_BYTES, MAX_FRAME_BYTES, REPLY, VERSION, Command, Status
 from litecurve.registry import NAMED_CURVES
 from litecurve_boards.firmware import c_sources
+from litecurve_boards.known_answers import exchanged_curves
+from litecurve_boards.results import papers
 from litecurve_gateware.profiles import PROFILES
 from tests import vectors
 from tests.firmware.hosted import compile_for_host
@@ -38,16 +40,16 @@ def oversized_curve(rng):
     )
 
 
-def valid_request(rng, handles):
-    curve = rng.choice(CURVES)
+def valid_request(rng, handles, usual, erases):
+    curve = rng.choice(rng.choice([CURVES, usual]))
     described, element = wire.pack_curve(curve, rng.random() < 0.9), wire.pack_element(curve, curve.generator)
     private = wire.pack_private(
         curve, rng.randbytes(32) if curve.family is Family.MONTGOMERY else rng.randrange(curve.n)
     )
     if rng.random() < 0.2:
         described, private, element = oversized_curve(rng)
-    if rng.random() < 0.05:
-        element = bytes(len(element))
+    if rng.random() < 0.15:
+        element = rng.choice([b"\0", b"\4", b"\7"]) + rng.choice([b"\0", b"\xff"]) * (len(element) - 1)
     if rng.random() < 0.05:
         private = bytes(len(private))
     slot, flag = bytes([rng.choice([*range(9), 0xFF, 0xFF])]), bytes([rng.random() < 0.7])
@@ -71,7 +73,7 @@ def valid_request(rng, handles):
         Command.ERASE: handle,
         Command.ERASE_SLOT: slot if rng.random() < 0.2 else b"\0",
     }
-    command = rng.choice(list(Command))
+    command = rng.choice([command for command in Command if erases or "ERASE" not in command.name])
     return command, bodies[command], element
 
 
@@ -109,8 +111,9 @@ def test_every_intact_request_gets_one_reply_and_no_memory_is_misused(profile, t
     )
 
     rng, stream, expected, handles = random.Random(profile.name), bytearray(), [], [(bytes(9), b"")]
+    usual = exchanged_curves(profile) if profile.name in papers.CASES else CURVES
     for number in range(1, 200_000 if full else 12_000):
-        command, body, element = valid_request(rng, handles)
+        command, body, element = valid_request(rng, handles, usual, erases=number % 4000 < 3000)
         request_id = number.to_bytes(ID_BYTES)
         if command in (Command.IMPORT, Command.GENERATE):
             handles.append((body[:1] + request_id, element))
@@ -132,4 +135,5 @@ def test_every_intact_request_gets_one_reply_and_no_memory_is_misused(profile, t
     assert None not in frames
     replies = [frame for frame in frames if frame]
     assert [reply[2:10] for reply in replies if any(reply[2:10])] == expected
-    assert {reply[1] ^ REPLY for reply in replies} >= {status.code for status in set(Status) - NOT_REACHED}
+    reached = {reply[1] ^ REPLY for reply in replies}
+    assert reached >= {status.code for status in set(Status) - NOT_REACHED}

@@ -32,7 +32,7 @@ LONG = ("wide", *(name for names in VARIANTS.values() for name in names))
     scope="module",
     params=[
         pytest.param(STANDARD, id="standard"),
-        variant(prime_bits=70, binary_bits=83, w1=5, w2=14),
+        variant(pytest.mark.full, prime_bits=70, binary_bits=83, w1=5, w2=14),
         variant(pytest.mark.full, prime_bits=36, binary_bits=40, w1=1, w2=1),
         variant(pytest.mark.full, prime_bits=54, binary_bits=40, w1=4, w2=4),
         variant(pytest.mark.full, prime_bits=89, binary_bits=40, w1=2, w2=32),
