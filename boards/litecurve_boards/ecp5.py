@@ -51,7 +51,7 @@ def route(netlist: Netlist, folder: Path, chip: Sequence[str], seeds: Sequence[i
         if not _is_done(folder, name, identity(netlist, chip)):
             synthesise(netlist, folder, chip)
             with step(
-                f"Placing and routing with seed {seed} (2 to 20 minutes; follow {folder}/nextpnr_ecp5.log)"
+                f"Placing and routing with seed {seed} (2 to 40 minutes; follow {folder}/nextpnr_ecp5.log)"
             ):
                 _nextpnr(folder, name, *chip, "--textcfg", f"{name}.config", "--seed", str(seed))
             (folder / f"{name}.stamp").write_text(identity(netlist, chip))

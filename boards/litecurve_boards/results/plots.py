@@ -5,7 +5,7 @@ from pathlib import Path
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import NullFormatter, StrMethodFormatter
+from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter, StrMethodFormatter
 
 from ..power.figures import render
 from . import papers
@@ -73,6 +73,8 @@ def _area_against_time(results: Results) -> Figure:
     axes.legend(axes.lines[-2:], ["no DSP blocks", "with DSP blocks"], frameon=False, loc="lower right")
     axes.set(yscale="log", xlim=(0, 1.15 * max(soc["luts"] for soc in results["socs"].values())))
     axes.margins(y=0.12)
+    axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+    axes.yaxis.set_minor_formatter(NullFormatter())
     axes.xaxis.set_major_formatter(_WHOLE)
     axes.yaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
     return figure
@@ -126,6 +128,7 @@ def _beside(results: Results, cases: Sequence[Case], label: str) -> Figure:
         rows, [label.format(*options(case.profile), method=case.method) for case in cases], fontsize=9
     )
     axes.invert_yaxis()
+    axes.xaxis.set_major_locator(MaxNLocator(5))
     axes.grid(axis="y", visible=False)
     axes.xaxis.set_major_formatter(_WHOLE)
     axes.legend(frameon=False)
