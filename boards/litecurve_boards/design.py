@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from litex.build.generic_platform import GenericPlatform
+from litex.gen import LiteXContext
 from litex.soc.integration import export
 from migen import ClockDomain, Memory
 
@@ -77,6 +78,9 @@ def elaborate(soc: LiteCurveSoC, folder: Path) -> Design:
 
 def elaborate_core(profile: Profile, folder: Path) -> Netlist:
     """The core alone, with its bus on pins, for comparing architectures."""
+    LiteXContext.top = (
+        None  # or the last SoC's hierarchy is written into this Verilog, and changes its netlist
+    )
     core = Core(profile)
     _placeholder("microcode", core.rom)
     core.clock_domains.cd_sys = clock = ClockDomain("sys")

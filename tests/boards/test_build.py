@@ -12,7 +12,7 @@ from litecurve_boards import __main__ as front
 from litecurve_boards import ecp5, firmware, programmer, stack
 from litecurve_boards.boards import BOARDS
 from litecurve_boards.build import Target
-from litecurve_boards.design import elaborate
+from litecurve_boards.design import elaborate, elaborate_core
 from litecurve_boards.simulator import start
 from litecurve_boards.soc import quiet_litex
 from litecurve_boards.tools import BuildError
@@ -39,6 +39,11 @@ def design(tmp_path_factory):
 def test_the_fingerprint_follows_the_gateware_and_nothing_else(design, tmp_path):
     assert design_in(tmp_path / "same", "85F").fingerprint == design.fingerprint
     assert design_in(tmp_path / "faster", baudrate=3_000_000).fingerprint != design.fingerprint
+
+
+def test_a_cores_verilog_owes_nothing_to_an_earlier_soc(design, tmp_path):
+    elaborate_core(PROFILES["hecc-lowpower"], tmp_path)
+    assert "LiteCurveSoC" not in (tmp_path / "litecurve.v").read_text()
 
 
 @pytest.mark.parametrize("profile", PROFILES.values(), ids=PROFILES)
