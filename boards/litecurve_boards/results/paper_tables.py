@@ -96,5 +96,5 @@ def _kim_sweep(results: Results) -> Iterator[Row]:
                 product["latency"],
             ),
             *(area, f"{product['interval'] * area / 1e6:.2f}", results["cases"][case.name]),
-            *(core["luts"], core["dsps"], f"{core['fmax_mhz']:.1f}" if core["fmax_mhz"] else "fits no ECP5"),
+            *(core["luts"], core["dsps"], f"{core['fmax_mhz']:.1f}" if core["fmax_mhz"] else "too many DSPs"),
         )

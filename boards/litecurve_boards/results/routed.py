@@ -14,7 +14,6 @@ from .papers import FAN_SWEEP, FINAL, KIM_PRODUCTS
 
 Figures = dict[str, Any]
 _BOARD = BOARDS["ulx3s"]
-_ON_THE_85F = ("wide", "ecc-montgomery,word=80", "ecc-montgomery,word=160")
 
 
 @dataclass(frozen=True)
@@ -26,7 +25,7 @@ class Job:
 
     @property
     def fpga(self) -> str:
-        return "85F" if self.profile in _ON_THE_85F else "25F"
+        return "85F" if self.profile == "wide" else "25F"
 
     @property
     def chip(self) -> tuple[str, ...]:
