@@ -66,9 +66,14 @@ def gates(results: Results, profile: str) -> int:
 def _finals(results: Results) -> Iterator[Row]:
     for paper, case in papers.FINAL.items():
         cycles, core = results["cases"][case.name], results["cores"][case.profile]
-        curve = f"{case.curve}, {case.bits}-bit scalar" if case.bits else case.curve
         yield (
-            *(f"`{paper}`", curve, f"`{case.method}`", cycles, milliseconds(cycles, core["fmax_mhz"])),
+            *(
+                f"`{paper}`",
+                case.workload,
+                f"`{case.method}`",
+                cycles,
+                milliseconds(cycles, core["fmax_mhz"]),
+            ),
             *(core[key] for key in ("luts", "ffs", "brams", "dsps")),
             *(f"{core['fmax_mhz']:.1f}", gates(results, case.profile)),
         )

@@ -18,6 +18,10 @@ class Case:
     def name(self) -> str:
         return f"{self.profile} {self.curve} {self.method}"
 
+    @property
+    def workload(self) -> str:
+        return f"{self.curve}, {self.bits}-bit scalar" if self.bits else self.curve
+
 
 def _fan(w1: int) -> str:
     return f"hecc-binary,w1={w1}"

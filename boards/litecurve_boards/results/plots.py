@@ -40,22 +40,15 @@ def _axes(height: float, x: str, y: str = "") -> tuple[Figure, Axes]:
     return figure, axes
 
 
-def _label(axes: Axes, text: str, x: float, y: float, below: bool = False) -> None:
-    axes.annotate(text, (x, y), (7, -11 if below else 3), textcoords="offset points", fontsize=8)
+def _label(axes: Axes, text: str, x: float, y: float) -> None:
+    axes.annotate(text, (x, y), (7, 3), textcoords="offset points", fontsize=8)
 
 
 def _area_against_time(results: Results) -> Figure:
     figure, axes = _axes(
         5, "LUTs of the whole SoC, CPU included", "One scalar multiplication at the profile's clock, ms"
     )
-    points = [
-        (
-            paper,
-            f"{case.curve}, {case.bits}-bit scalar" if case.bits else case.curve,
-            results["cases"][case.name],
-        )
-        for paper, case in papers.FINAL.items()
-    ]
+    points = [(paper, case.workload, results["cases"][case.name]) for paper, case in papers.FINAL.items()]
     for profile, curves in results["curves"].items():
         shown = ("P-256", "B-163", "g2-b83", "P-384", "B-571")
         points += [(profile, curve, curves[curve]["scalar_mult"]) for curve in shown if curve in curves]
