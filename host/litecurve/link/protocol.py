@@ -10,6 +10,10 @@ ENTROPY_BYTES = 32
 NOISE_SAMPLES = 1024  # in a reply to NOISE
 REPLY = 0x80  # set in a reply's code, so that an echo of the request is never taken for one
 ANY_SLOT = 0xFF
+# The bits of a new key's options. USAGE gives back the last two.
+OVERWRITE = 0x01
+ONLY_SIGNS = 0x10
+ONLY_DERIVES = 0x20
 
 FLAG = 0x7E
 ESCAPE = 0x7D
@@ -27,14 +31,18 @@ class Command(enum.Enum):
     RATE = 0x05, "1 to raise the rate after the reply, else 0 (1)", "the high rate (4), 1 if it is in use (1)"
     SCALAR_MULT = 0x10, "method (1), bits (2), curve, scalar, element", "element"
     EXCHANGE_ONCE = 0x11, "cofactor (1), curve, private key, peer element", "secret"
-    IMPORT = 0x20, "slot (1), overwrite (1), curve, private key", "handle"
-    GENERATE = 0x21, "slot (1), overwrite (1), curve", "handle"
+    VERIFY = 0x12, "curve, public key, signature, the message's length (4), its first part", ""
+    MORE = 0x13, "the id of the `SIGN` or `VERIFY` (8), the message's next part", "that of the first request"
+    IMPORT = 0x20, "slot (1), options (1), curve, private key", "handle"
+    GENERATE = 0x21, "slot (1), options (1), curve", "handle"
     KEY = 0x22, "slot (1)", "handle, curve"
-    PUBLIC = 0x23, "handle", "element"
+    PUBLIC = 0x23, "handle", "public key"
     EXCHANGE = 0x24, "handle, cofactor (1), peer element", "secret"
     ERASE = 0x25, "handle", ""
     ERASE_SLOT = 0x26, "slot (1)", ""
     TENTATIVE = 0x27, "1 to begin, or 0 to keep the keys made since (1)", ""
+    SIGN = 0x28, "handle, the message's length (4), its first part", "signature"
+    USAGE = 0x29, "handle", "the key's limit, as in its options (1)"
 
     def __init__(self, code: int, request: str, reply: str) -> None:
         self.code = code
@@ -56,6 +64,9 @@ class Status(enum.Enum):
     NOT_IN_SUBGROUP = 0x08, "the element is not in the subgroup of order n"
     IDENTITY = 0x09, "the peer's key or the shared secret is the identity (on X25519, all zero)"
     CORE_FAULT = 0x0A, "the coprocessor met a fault or is missing; try again, then load the bitstream again"
+    BAD_SIGNATURE = 0x0F, "the signature is not valid for this message and public key"
+    WANTS_MESSAGE = 0x10, "the device awaits the message's next part"
+    MESSAGE_CHANGED = 0x11, "the message changed between its two readings, so it was not signed"
 
     BAD_FRAME = 0x40, "a frame arrived damaged or too long"
     BAD_VERSION = 0x41, "the device speaks another version of the protocol"
@@ -72,6 +83,8 @@ class Status(enum.Enum):
         0x4B,
         "the noise source failed a health test, so no key is made or used; power the device off and on",
     )
+    WRONG_USAGE = 0x4C, "the key may not be used for that; make another with the usage that you need"
+    INTERRUPTED = 0x4D, "another request came between the message's parts; begin again"
 
     def __init__(self, code: int, meaning: str) -> None:
         self.code = code
