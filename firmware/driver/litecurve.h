@@ -34,6 +34,9 @@ typedef enum {
     LITECURVE_NO_RANDOM = 12,  /* the caller's random function failed */
     LITECURVE_PENDING = 13,    /* the call has not ended yet */
     LITECURVE_CORE_TAKEN = 14, /* another call has not ended yet */
+    LITECURVE_BAD_SIGNATURE = 15,
+    LITECURVE_WANTS_MESSAGE = 16,
+    LITECURVE_MESSAGE_CHANGED = 17,
 } litecurve_status;
 
 typedef enum {
@@ -42,6 +45,7 @@ typedef enum {
     LITECURVE_PRIME_GENUS2 = 3,
     LITECURVE_BINARY_GENUS2 = 4,
     LITECURVE_MONTGOMERY = 5,
+    LITECURVE_EDWARDS = 6,
 } litecurve_family;
 
 /* litecurve_profile.h names a profile's further methods, which exist for comparison. */
