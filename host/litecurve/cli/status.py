@@ -97,7 +97,8 @@ def _curves_on(target: Target) -> tuple[str, ...] | None:
     """None if the user named no device and none answers: the list is useful without one."""
     try:
         with target.connect() as device:
-            return device.info().curves
+            facts = device.info()
+            return facts.curves + facts.signing_curves
     except LiteCurveError as error:
         if target.name:
             raise

@@ -23,7 +23,7 @@ class Curve:
 
     Attributes:
         modulus: The prime p, or the reduction polynomial with its leading bit.
-        coefficients: (a, b), (f0, f1, f2, f3) for genus 2, or (A,) for Montgomery's form.
+        coefficients: (a, b), (f0, f1, f2, f3) for genus 2, (A,) for Montgomery's form, or (d,) for Edwards's.
         n: The prime order of the generator.
         cofactor: The order of the whole group, divided by n.
     """

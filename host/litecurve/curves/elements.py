@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 @dataclass(frozen=True)
 class Point:
-    """An affine point of a Weierstrass curve. The point at infinity is `None`."""
+    """An affine point. The identity is `None` on a Weierstrass curve, and `Point(0, 1)` on Ed25519."""
 
     x: int
     y: int

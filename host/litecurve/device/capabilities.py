@@ -51,6 +51,7 @@ class Capabilities:
             self.scalar_bits = int(facts["scalar_bits"])
             self.tests = tuple(map(str, facts["tests"]))
             self._families = {int(family["code"]): _Family.parse(family) for family in facts["families"]}
+            self._signing = tuple(map(int, facts.get("signing", ())))
         except (ValueError, KeyError, TypeError):
             raise DeviceError(
                 "the device's description is malformed; build and load its bitstream again"
@@ -74,6 +75,14 @@ class Capabilities:
         return bool(
             family and curve.field_bits <= family.bits and family.only_modulus in (None, curve.modulus)
         )
+
+    def derives(self, curve: Curve) -> bool:
+        return curve.family.derives and self.has(curve)
+
+    def signs(self, curve: Curve) -> bool:
+        if not (curve.family.code in self._signing and self.has(curve) and curve.n and curve.n % 2):
+            return False
+        return curve.n.bit_length() <= self._families[curve.family.code].bits
 
     def require(self, curve: Curve) -> None:
         if self.has(curve):

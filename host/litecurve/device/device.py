@@ -89,7 +89,7 @@ class Device:
         passed, *occupied = self._request(Command.STATE)
         return DeviceInfo(
             profile=self._can.profile,
-            curves=tuple(curve.name for curve in registry.NAMED_CURVES if self._can.has(curve)),
+            curves=tuple(curve.name for curve in registry.NAMED_CURVES if self._can.derives(curve)),
             methods=self._can.methods,
             variable_time_methods=self._can.variable_time_methods,
             clock_hz=self._can.clock_hz,
@@ -99,6 +99,7 @@ class Device:
             selftest_passed=bool(passed),
             firmware_version=self._can.firmware_version,
             protocol_version=protocol.VERSION,
+            signing_curves=tuple(curve.name for curve in registry.NAMED_CURVES if self._can.signs(curve)),
         )
 
     def selftest(self) -> SelfTestReport:

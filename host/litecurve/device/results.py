@@ -17,7 +17,7 @@ class Slot:
 
 @dataclass(frozen=True)
 class DeviceInfo:
-    """`curves` holds the names of the named curves that fit the profile, and `slots` every slot.
+    """`curves` names the curves on which the profile exchanges, and `signing_curves` those on which it signs.
 
     `variable_time_methods` are those of `methods` whose time shows the scalar. No stored key meets one.
     """
@@ -31,6 +31,7 @@ class DeviceInfo:
     selftest_passed: bool
     firmware_version: str
     protocol_version: int
+    signing_curves: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

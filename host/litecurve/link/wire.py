@@ -3,24 +3,19 @@
 from dataclasses import replace
 
 from litecurve.curves.curve import Curve
-from litecurve.curves.elements import Divisor, Element
-from litecurve.curves.encoding import decode_public, encode_public
+from litecurve.curves.elements import Element
 from litecurve.curves.families import FAMILIES
-from litecurve.curves.reference import identity
 from litecurve.errors import UnsupportedError
 
 _CURVE_HEADER_BYTES = 5
 
 
 def pack_element(curve: Curve, element: Element) -> bytes:
-    """The public-key encoding; the identity, which has none, is all zeros."""
-    if isinstance(element, Divisor | None) and element == identity(curve):
-        return bytes(curve.family.element_bytes(curve))
-    return encode_public(curve, element)
+    return curve.family.pack_element(curve, element)
 
 
 def unpack_element(curve: Curve, data: bytes) -> Element:
-    return decode_public(curve, data) if any(data) else identity(curve)
+    return curve.family.unpack_element(curve, data)
 
 
 def pack_curve(curve: Curve, for_keys: bool) -> bytes:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from litecurve.curves.curve import Curve
-from litecurve.curves.elements import Element
+from litecurve.curves.elements import Divisor, Element
 from litecurve.curves.reference.group import Group
 from litecurve.errors import InvalidKeyError
 
@@ -23,7 +23,10 @@ class Family(abc.ABC):
     title: str  # in messages and tables
     equation: str
     is_binary: bool = False
+    signs: bool = False
 
+    derives: ClassVar[bool] = True  # whether its keys agree on secrets
+    signs_digest: ClassVar[bool] = False  # as ECDSA does; otherwise the device hashes the message
     genus: ClassVar[int] = 1
     coefficient_names: ClassVar[tuple[str, ...]]
     coordinates: ClassVar[int]  # the numbers in an element
@@ -45,10 +48,21 @@ class Family(abc.ABC):
     def check_form(self, curve: Curve) -> None:  # noqa: B027
         """Raises InvalidCurveError if the equation fixes a coefficient, and the curve has another."""
 
-    # Public keys and shared secrets
+    # Elements as the device takes them
 
     def element_bytes(self, curve: Curve) -> int:
         return 1 + self.coordinates * curve.field_bytes
+
+    def pack_element(self, curve: Curve, element: Element) -> bytes:
+        """The public-key encoding; the identity, which has none, is all zeros."""
+        if isinstance(element, Divisor | None) and element == self.arithmetic(curve).identity:
+            return bytes(self.element_bytes(curve))
+        return self.encode(curve, element, compressed=False)
+
+    def unpack_element(self, curve: Curve, data: bytes) -> Element:
+        return self.decode(curve, data) if any(data) else self.arithmetic(curve).identity
+
+    # Public keys and shared secrets
 
     def secret_bytes(self, curve: Curve) -> int:
         return self.genus * curve.field_bytes
@@ -58,6 +72,10 @@ class Family(abc.ABC):
 
     @abc.abstractmethod
     def decode(self, curve: Curve, data: bytes) -> Element: ...
+
+    def plain_public(self, curve: Curve, data: bytes) -> bytes:
+        """A public key in the form that the device takes. Checking more than its form is the firmware's job."""
+        return self.encode(curve, self.decode(curve, data), compressed=False)
 
     def secret(self, curve: Curve, element: Element) -> bytes:
         return self.encode(curve, element, compressed=False)[1 : 1 + self.secret_bytes(curve)]

@@ -15,6 +15,7 @@ EVEN, ODD = 2, 3
 class _Weierstrass(Family):
     coefficient_names = ("a", "b")
     coordinates = 2
+    signs_digest = True
     key_type = "EC"
     has_compressed_form = True
 
@@ -60,5 +61,5 @@ class _Weierstrass(Family):
         )
 
 
-PRIME: Family = _Weierstrass("PRIME", 1, "prime Weierstrass", "y^2 = x^3 + ax + b")
+PRIME: Family = _Weierstrass("PRIME", 1, "prime Weierstrass", "y^2 = x^3 + ax + b", signs=True)
 BINARY: Family = _Weierstrass("BINARY", 2, "binary Weierstrass", "y^2 + xy = x^3 + ax^2 + b", is_binary=True)

@@ -1,21 +1,20 @@
 """X25519, as RFC 7748 has it: an element is the coordinate u, and keys are 32 little-endian bytes."""
 
-import random
 from collections.abc import Sequence
 from typing import Any, cast
 
 from litecurve.curves.curve import Curve
 from litecurve.curves.elements import Element
 from litecurve.curves.families.family import Family, pack_numbers, wrong_element
+from litecurve.curves.families.octet_keys import OctetKeys, little_endian
 from litecurve.curves.reference.group import Group
 from litecurve.curves.reference.montgomery import MontgomeryLine
 from litecurve.errors import InvalidKeyError
 
 
-class _X25519(Family):
+class _X25519(OctetKeys):
     coefficient_names = ("A",)
     coordinates = 1
-    key_type = "OKP"
     has_invalid_elements = False
     only_curve = "X25519"
 
@@ -35,42 +34,12 @@ class _X25519(Family):
         return pack_numbers(curve, element)[::-1]
 
     def decode(self, curve: Curve, data: bytes) -> int:
-        if len(data) != curve.field_bytes:
-            raise InvalidKeyError(
-                f"a public key on {curve.name} has {curve.field_bytes} bytes, not {len(data)}"
-            )
-        return int.from_bytes(data, "little")
+        return little_endian(curve, data)
 
     def secret(self, curve: Curve, element: Element) -> bytes:
         if element == 0:
             raise InvalidKeyError("the shared secret is all zero: the peer's key has small order")
         return self.encode(curve, element, compressed=False)
-
-    def scalar_bits(self, curve: Curve) -> int:
-        return curve.field_bits
-
-    def private_bytes(self, curve: Curve) -> int:
-        return curve.field_bytes
-
-    def pack_private(self, curve: Curve, private: object) -> bytes:
-        if not isinstance(private, bytes | bytearray | memoryview):
-            raise InvalidKeyError(f"a private key on {curve.name} is {curve.field_bytes} bytes")
-        return self.unpack_private(curve, bytes(private))
-
-    def unpack_private(self, curve: Curve, data: bytes) -> bytes:
-        if len(data) != curve.field_bytes:
-            raise InvalidKeyError(
-                f"a private key on {curve.name} is {curve.field_bytes} bytes, not {len(data)}"
-            )
-        return data
-
-    def scalar_of(self, private: Any) -> int:
-        """The key is clamped: a multiple of the cofactor, with its top bit in a fixed place."""
-        return int.from_bytes(private, "little") % 2**254 & ~7 | 2**254
-
-    def random_key(self, curve: Curve, rng: random.Random) -> tuple[bytes, int]:
-        private = rng.randbytes(curve.field_bytes)
-        return private, self.scalar_of(private)
 
 
 MONTGOMERY: Family = _X25519("MONTGOMERY", 5, "Montgomery", "y^2 = x^3 + Ax^2 + x")

@@ -2,6 +2,7 @@
 
 import abc
 import random
+from collections.abc import Callable
 from typing import Generic, TypeVar
 
 from litecurve.curves.curve import Curve
@@ -9,6 +10,15 @@ from litecurve.curves.reference.fields import field_of
 from litecurve.curves.reference.polynomials import Polynomial, PolynomialRing
 
 E = TypeVar("E")
+
+
+def double_and_add(add: Callable[[E, E], E], identity: E, k: int, a: E) -> E:
+    total = identity
+    for bit in f"{k:b}":
+        total = add(total, total)
+        if bit == "1":
+            total = add(total, a)
+    return total
 
 
 class Group(abc.ABC, Generic[E]):
@@ -42,14 +52,7 @@ class Group(abc.ABC, Generic[E]):
     def fibre(self, number: int) -> list[E]: ...
 
     def scalar_mult(self, k: int, a: E) -> E:
-        if k < 0:
-            k, a = -k, self.negate(a)
-        total = self.identity
-        for bit in f"{k:b}":
-            total = self.add(total, total)
-            if bit == "1":
-                total = self.add(total, a)
-        return total
+        return double_and_add(self.add, self.identity, abs(k), self.negate(a) if k < 0 else a)
 
     def random_element(self, rng: random.Random) -> E:
         while True:
