@@ -6,6 +6,8 @@ An instruction is 36 bits, the width of one ECP5 block RAM:
     |   s3   |   s2   |   s1   |   s0   |  dest  |   op   |
     |    immediate    |  mask  |
 
+A target past the first 4,096 words has its further bits in `dest`.
+
 A core that has BFUSED has 64 bits, with two more sources and then that instruction's form above the rest.
 """
 
@@ -24,7 +26,6 @@ FORM_SHIFT = FIELD_BITS * (2 + 2 * TERMS)
 REGISTERS = 1 << FIELD_BITS  # the bottom of the operand RAM, which instructions name directly
 WIPED_WORDS = 256  # in some profiles, as many again follow. They hold public tables, and outlive a wipe.
 RAM_WORDS = 2 * WIPED_WORDS
-ENTRY_POINTS = 32  # the bottom of the ROM: one jump for each program number
 STACK_DEPTH = 6  # open loops and calls together
 DIGIT_BITS = 5
 JUMP_CYCLES = 4  # what a taken jump costs
@@ -142,6 +143,11 @@ class Op(enum.Enum):
         return Form.decode(immediate).mask if self is Op.BFUSED else immediate * (self is Op.PICK)
 
 
+def entry_points(rom_words: int) -> int:
+    """The bottom of the ROM: one jump for each program number."""
+    return 64 if rom_words > 3072 else 32
+
+
 def instruction_bits(ops: Collection[Op]) -> int:
     return FORM_SHIFT + FORM_BITS if Op.BFUSED in ops else INSTRUCTION_BITS
 
@@ -201,12 +207,14 @@ class Instruction:
     def encode(self) -> int:
         if len(self.sources) != self.op.sources:
             raise ValueError(f"{self.op.name} reads {self.op.sources} registers, not {len(self.sources)}")
-        fields = (self.op.code, self.dest, *self.sources)
         shift, bits = _place_of_immediate(self.op)
-        if max(*fields, self.mask) >> FIELD_BITS or self.immediate >> bits:
+        is_target = self.op.immediate is Immediate.TARGET
+        dest, immediate = divmod(self.immediate, 1 << bits) if is_target else (self.dest, self.immediate)
+        fields = (self.op.code, dest, *self.sources)
+        if max(*fields, self.mask) >> FIELD_BITS or immediate >> bits:
             raise ValueError(f"a field of `{self}` does not fit the instruction word")
         word = sum(field << FIELD_BITS * position for position, field in enumerate(fields))
-        return word | self.mask << 3 * FIELD_BITS | self.immediate << shift
+        return word | self.mask << 3 * FIELD_BITS | immediate << shift
 
     @classmethod
     def decode(cls, word: int) -> "Instruction":
@@ -214,6 +222,8 @@ class Instruction:
         op = next(op for op in Op if op.code == code)
         immediate = 0 if op.immediate is Immediate.NONE else word >> _place_of_immediate(op)[0]
         mask = rest[1] if op.immediate is Immediate.ADDRESS or op is Op.SKIP else 0
+        if op.immediate is Immediate.TARGET:
+            dest, immediate = 0, dest << IMMEDIATE_BITS | immediate
         return cls(op, dest, tuple(rest[: op.sources]), immediate, mask)
 
     def __str__(self) -> str:

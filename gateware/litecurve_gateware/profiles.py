@@ -72,7 +72,7 @@ def general(prime_bits: int, binary_bits: int, w1: int, w2: int, clock_mhz: int)
     """Every family."""
     units = _prime_units(prime_bits) + _binary_units(binary_bits, w1, w2)
     families = _prime_families(prime_bits) + _binary_families(binary_bits)
-    return Profile("general", units, families, clock_mhz, rom_words=4096, is_guarded=True)
+    return Profile("general", units, families, clock_mhz, rom_words=5120, is_guarded=True, cpu_rom_kib=48)
 
 
 def _standard(w1: int = 3, w2: int = 16) -> Profile:
@@ -87,7 +87,8 @@ def _fast(multipliers: int = 3) -> Profile:
     """A third multiplier pays only in a wide core. Two are all that the 45F has DSPs for."""
     read_ports, clock_mhz = (2, 80) if multipliers == 3 else (1, 75)
     units = _prime_units(256, multipliers, read_ports)
-    return Profile("fast", units, _prime_families(256), clock_mhz, rom_words=3072, is_guarded=True)
+    families = _prime_families(256)
+    return Profile("fast", units, families, clock_mhz, rom_words=4096, is_guarded=True, cpu_rom_kib=48)
 
 
 def _kummer() -> Profile:

@@ -1,5 +1,6 @@
 """Compiles the firmware, and checks that it fits the ROM and that its stack fits the RAM."""
 
+import itertools
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -31,6 +32,9 @@ INCLUDES = ("-I.", f"-I{FIRMWARE / 'driver'}", "-iquote", str(FIRMWARE / "app"))
 _JOINED = ("driver/*.c", "app/keys/*.c", "app/link/commands.c")
 # Their loops are too short to repay the registers that hoisting takes.
 _JOINING = ("-flto", "-fno-move-loop-invariants")
+# These run seldom, or wait for something slower, so they are compiled for size.
+_COLD = ("app/crypto/drbg.c", "app/link/dispatch.c", "app/link/selftest.c", "app/random/random.c")
+_SIZES = {"rom": "cpu_rom_kib", "sram": "cpu_ram_kib"}
 _CALLBACKS = {"sleep": "board_await_core", "random": f"{FIRMWARE / 'app/random/random.c'}:draw_bytes"}
 
 
@@ -42,7 +46,12 @@ class Firmware:
 
 
 def c_sources() -> list[Path]:
+    """Their names differ, as their objects share a folder."""
     return sorted(FIRMWARE.rglob("*.c"))
+
+
+def _matching(patterns: tuple[str, ...]) -> list[Path]:
+    return [path for pattern in patterns for path in sorted(FIRMWARE.glob(pattern))]
 
 
 def compiler_version(folder: Path) -> str:
@@ -103,18 +112,23 @@ def build(profile: Profile, soc_headers: dict[str, str], folder: Path) -> Firmwa
         "-o",
         "firmware.elf",
     ]
-    joined = [path for pattern in _JOINED for path in sorted(FIRMWARE.glob(pattern))]
-    sources = [str(path) for path in (board / "start.S", *c_sources()) if path not in joined]
-    sources += [f"{path.stem}.o" for path in joined]
+    joined, cold = _matching(_JOINED), _matching(_COLD)
     options = (f"-march={cpu_of(profile).architecture}", *_TARGET, *_CODE, *WARNINGS, *INCLUDES)
-    run([require(f"{_PREFIX}gcc"), *options, *_JOINING, "-c", *map(str, joined)], folder, "gcc.log")
+    sources = [str(board / "start.S")]
+    for is_joined, is_cold in itertools.product((False, True), repeat=2):
+        group = [path for path in c_sources() if (path in joined, path in cold) == (is_joined, is_cold)]
+        own = (*_JOINING * is_joined, *("-Os",) * is_cold)
+        if group:
+            run([require(f"{_PREFIX}gcc"), *options, *own, "-c", *map(str, group)], folder, "gcc.log")
+        sources += [f"{path.stem}.o" for path in group]
     try:
         run([require(f"{_PREFIX}gcc"), *options, *link, *sources, "-lgcc"], folder, "gcc.log")
     except BuildError as error:
         if overflow := re.search(r"region `(\w+)' overflowed by (\d+) bytes", str(error)):
             region, size = overflow.groups()
             raise BuildError(
-                f"the firmware overflows the SoC's {region} by {size} bytes; shrink it, or enlarge that in soc.py"
+                f"the firmware overflows the SoC's {region} by {size} bytes; "
+                f"shrink it, or raise the profile's {_SIZES[region]}"
             ) from None
         raise
     run([require(f"{_PREFIX}objcopy"), "-O", "binary", "firmware.elf", "firmware.bin"], folder, "objcopy.log")
@@ -125,7 +139,8 @@ def build(profile: Profile, soc_headers: dict[str, str], folder: Path) -> Firmwa
     needed = stack.worst_case(_call_graph(folder, joined), "main", _CALLBACKS)
     if needed > limit:
         raise BuildError(
-            f"the firmware's stack may need {needed} bytes, and {limit} are free; enlarge it in linker.ld, or RAM_BYTES"
+            f"the firmware's stack may need {needed} bytes, and {limit} are free; "
+            f"enlarge it in linker.ld, or raise the profile's {_SIZES['sram']}"
         )
     image = (folder / "firmware.bin").read_bytes()
     return Firmware(

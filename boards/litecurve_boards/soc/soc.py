@@ -19,8 +19,6 @@ from .crossing import CORE_DOMAIN, Crossing
 from .peripherals import Event, Indicators, NoiseSampler, Sleeper
 from .uart import Phy, Uart
 
-ROM_BYTES = 32 * 1024
-RAM_BYTES = 16 * 1024
 _CORE_ADDRESS = 0x8000_0000
 _SLEEPER_ADDRESS = 0x9000_0000
 
@@ -41,14 +39,15 @@ class LiteCurveSoC(SoCCore):
         memories: Module | None = None,
         receive_queue_bytes: int = 2048,
     ) -> None:
+        rom_bytes, ram_bytes = 1024 * profile.cpu_rom_kib, 1024 * profile.cpu_ram_kib
         super().__init__(
             platform,
             profile.cpu_mhz * 10**6,
             cpu_type="vexriscv",
             cpu_variant=cpu_of(profile).variant,
             cpu_reset_address=0,
-            integrated_rom_size=0 if memories else ROM_BYTES,
-            integrated_sram_size=0 if memories else RAM_BYTES,
+            integrated_rom_size=0 if memories else rom_bytes,
+            integrated_sram_size=0 if memories else ram_bytes,
             bus_bursting=not memories,  # the CPU then fills a line of its cache in half the time
             bus_timeout=None,  # the sleeper holds a read for as long as it takes
             with_uart=False,
@@ -57,8 +56,8 @@ class LiteCurveSoC(SoCCore):
         )
         if memories:
             self.rom = memories
-            self.bus.add_slave("rom", self.rom.bus, SoCRegion(0, ROM_BYTES, mode="r"))
-            self.bus.add_slave("sram", self.rom.ram_bus, SoCRegion(self.mem_map["sram"], RAM_BYTES))
+            self.bus.add_slave("rom", self.rom.bus, SoCRegion(0, rom_bytes, mode="r"))
+            self.bus.add_slave("sram", self.rom.ram_bus, SoCRegion(self.mem_map["sram"], ram_bytes))
         self.crg = clocking
         self.uart_phy = phy
         self.uart = Uart(phy, receive_queue_bytes)

@@ -10,7 +10,7 @@ from migen import ClockDomain
 from litecurve_gateware.profile import Profile
 
 from ..flows.ice40 import Ice40
-from ..soc.soc import ROM_BYTES, LiteCurveSoC
+from ..soc.soc import LiteCurveSoC
 from ..soc.uart import Rates
 from .board import Board, Chip
 from .parts.flash_rom import FlashRom
@@ -39,7 +39,7 @@ class Clocking(LiteXModule):
 def _make_soc(fpga: str, profile: Profile, rates: Rates) -> LiteCurveSoC:
     platform = icebreaker.Platform()
     phy = SerialPins(platform.request("serial"), profile.clock_mhz, rates)
-    memories = FlashRom(platform.request("spiflash"), _FIRMWARE_OFFSET, ROM_BYTES)
+    memories = FlashRom(platform.request("spiflash"), _FIRMWARE_OFFSET, 1024 * profile.cpu_rom_kib)
     clocking = Clocking(platform, profile.clock_mhz)
     # Block RAM is scarce, and these profiles' requests are short.
     receive_queue_bytes = 512 if profile.has_serial_unit else 1024

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from ..isa import ENTRY_POINTS, Instruction, Op, Parameter
+from ..isa import Instruction, Op, Parameter
 from ..microcode.graph import Block, Branch, Item, Loop, MicrocodeError, Routine
 from .allocator import allocate
 
@@ -34,12 +34,12 @@ class Rom:
         return "\n".join(lines).lstrip("\n") + "\n"
 
 
-def assemble(entries: list[Routine], routines: list[Routine]) -> Rom:
+def assemble(entries: list[Routine], routines: list[Routine], entry_points: int) -> Rom:
     # The core maps every number past the table to its last entry, which must therefore refuse.
-    if len(entries) >= ENTRY_POINTS:
-        raise MicrocodeError(f"a ROM holds at most {ENTRY_POINTS - 1} programs")
+    if len(entries) >= entry_points:
+        raise MicrocodeError(f"this ROM holds at most {entry_points - 1} programs")
     registers = allocate(entries)
-    code = [Instruction(Op.JUMP if number < len(entries) else Op.REFUSE) for number in range(ENTRY_POINTS)]
+    code = [Instruction(Op.JUMP if number < len(entries) else Op.REFUSE) for number in range(entry_points)]
     phases = [entries[number].name if number < len(entries) else _ENTRY_LABEL for number in range(len(code))]
     targets = dict(enumerate(entries))
 

@@ -184,9 +184,10 @@ class Core(Module):
         flags = Signal(len(isa.Flag), name="flags")
         cycles = Signal(32, name="cycles")
         starts = wire(self, 1, "starts", writing & at(Register.START))
+        entries = isa.entry_points(self.rom.depth)
         self.comb += [
             sequencer.start.eq(starts),
-            sequencer.entry.eq(Mux(data < isa.ENTRY_POINTS, data, isa.ENTRY_POINTS - 1)),
+            sequencer.entry.eq(Mux(data < entries, data, entries - 1)),
             self.irq.eq(done & irq_enable),
         ]
         self.sync += [

@@ -31,7 +31,7 @@ class Sequencer(Module):
 
     def __init__(self, rom_words: int, ops: Sequence[Op], units: Sequence[Unit], scalar: ScalarRam) -> None:
         self.start = Signal(name="start")
-        self.entry = Signal(max=isa.ENTRY_POINTS, name="entry")
+        self.entry = Signal(max=isa.entry_points(rom_words), name="entry")
         self.parameters = [Signal(p.bits, name=f"parameter_{p.name.lower()}") for p in isa.Parameter]
         self.running = Signal(reset=1, name="running")
         self.stops = Signal(name="stops")
@@ -46,7 +46,8 @@ class Sequencer(Module):
         self.wipe_address = Signal(max=isa.WIPED_WORDS, name="wipe_address")
 
         self.rom = Memory(isa.instruction_bits(ops), rom_words, name="microcode")
-        self._stack = [Signal(isa.IMMEDIATE_BITS, name=f"stack{i}") for i in range(isa.STACK_DEPTH)]
+        target_bits = max(isa.IMMEDIATE_BITS, (rom_words - 1).bit_length())
+        self._stack = [Signal(target_bits, name=f"stack{i}") for i in range(isa.STACK_DEPTH)]
         self._retires = Signal(name="retires")
         self._jumps = Signal(name="jumps")
         self._fetch(ops)
@@ -88,7 +89,9 @@ class Sequencer(Module):
         self._register_fields = list(zip(names, coming[1:], fields[1:], strict=True))
 
         follows = wire(self, 1, "follows", fetched[1] & ~self._jumps)
-        target = Mux(self._is[Op.RETURN], self._stack[0], self._immediate)
+        is_long = len(self.pc) > isa.IMMEDIATE_BITS
+        named = Cat(self._immediate, self._dest) if is_long else self._immediate
+        target = Mux(self._is[Op.RETURN], self._stack[0], named)
         entry = gate(self.start, self.entry)  # at other times it follows the bus, which carries secrets
         self.comb += [port.adr.eq(self.pc), port.re.eq(advance)]
         self.sync += [

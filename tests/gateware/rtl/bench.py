@@ -5,10 +5,12 @@ import subprocess
 from pathlib import Path
 
 from litecurve_boards.sim.verilator import verilate
-from litecurve_gateware.isa import ENTRY_POINTS, Flag, Instruction, Op
+from litecurve_gateware.isa import Flag, Instruction, Op, entry_points
 from litecurve_gateware.registers import FLAGS_SHIFT, Register, Status
 from litecurve_gateware.rtl.core import Core
 from litecurve_gateware.rtl.pins import core_verilog
+
+ENTRY_POINTS = entry_points(4096)  # the most that any ROM has
 
 
 def build(profile, folder):
@@ -21,9 +23,9 @@ def build(profile, folder):
     )
 
 
-def link(*programs):
+def link(*programs, start=ENTRY_POINTS):
     """Program 0 wipes, and these follow. A program is a function from its address to its instructions."""
-    code = [Instruction(Op.REFUSE)] * ENTRY_POINTS
+    code = [Instruction(Op.REFUSE)] * start
     for number, program in enumerate((lambda _: [Instruction(Op.WIPE), Instruction(Op.HALT)], *programs)):
         code[number] = Instruction(Op.JUMP, immediate=len(code))
         code += program(len(code))

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from litecurve_gateware.isa import ENTRY_POINTS, Flag, Instruction, Op, Parameter
+from litecurve_gateware.isa import Flag, Instruction, Op, Parameter
 from litecurve_gateware.profiles import PROFILES
 from litecurve_gateware.registers import MAGIC, PORT_BASE, PORT_WORDS, WINDOW_BYTES, Register, Status
 from tests.gateware.rtl.bench import Bench, build, link
