@@ -1,4 +1,4 @@
-"""Key agreement on a LiteCurve device. `connect` is the way in."""
+"""Key agreement and signatures on a LiteCurve device. `connect` is the way in."""
 
 from litecurve.curves import reference as reference  # the first release's examples import it from here
 from litecurve.curves.curve import Curve
@@ -11,6 +11,7 @@ from litecurve.errors import (
     DeviceError,
     InvalidCurveError,
     InvalidKeyError,
+    InvalidSignatureError,
     LinkError,
     LiteCurveError,
     UnsupportedError,
@@ -24,6 +25,7 @@ __all__ = [
     "Divisor",
     "InvalidCurveError",
     "InvalidKeyError",
+    "InvalidSignatureError",
     "Key",
     "LinkError",
     "LiteCurveError",

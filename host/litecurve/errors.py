@@ -11,6 +11,10 @@ class InvalidKeyError(LiteCurveError):
     """A bad element, scalar or key file."""
 
 
+class InvalidSignatureError(LiteCurveError):
+    """A signature is malformed, or is not that key's on that message."""
+
+
 class InvalidCurveError(LiteCurveError):
     """An unknown curve name, or parameters that do not describe a usable curve."""
 

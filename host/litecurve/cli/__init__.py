@@ -2,7 +2,22 @@
 
 import click
 
-from litecurve.cli import bench, demo, derive, doctor, kat, keys, leakage, noise, options, power, sim, status
+from litecurve.cli import (
+    bench,
+    csr,
+    demo,
+    derive,
+    doctor,
+    kat,
+    keys,
+    leakage,
+    noise,
+    options,
+    power,
+    signing,
+    sim,
+    status,
+)
 from litecurve.cli.program import Program
 from litecurve.cli.target import Target
 from litecurve.link import ports, protocol
@@ -15,6 +30,7 @@ __all__ = ["main"]
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     commands=[
         bench.bench,
+        csr.csr,
         demo.demo,
         derive.derive,
         doctor.doctor,
@@ -26,6 +42,8 @@ __all__ = ["main"]
         leakage.leakage,
         noise.noise,
         power.power,
+        signing.sign,
+        signing.verify,
         sim.sim,
         status.curves,
         status.info,
@@ -52,7 +70,7 @@ __all__ = ["main"]
 @click.version_option(package_name="litecurve", message="litecurve %(version)s")
 @click.pass_context
 def main(context: click.Context, device: str | None, baudrate: int, keep_baudrate: bool) -> None:
-    """Key agreement on a LiteCurve device."""
+    """Key agreement and signatures on a LiteCurve device."""
     if device == "":  # an unset shell variable must not send a command to whichever board is attached
         raise click.UsageError("The name after -d is empty.")
     context.obj = Target(device, baudrate, keep_baudrate)

@@ -6,6 +6,7 @@ from litecurve.cli import inputs, options
 from litecurve.cli.target import Target, pass_target
 from litecurve.curves.curvefile import load_curve
 from litecurve.curves.encoding import encode_public
+from litecurve.device.capabilities import require_deriving_family
 from litecurve.errors import InvalidKeyError
 
 _MAX_HKDF_BYTES = 255 * 32  # RFC 5869
@@ -70,6 +71,7 @@ def derive(
 
     if keyfile is not None:
         private = inputs.read_private(keyfile, expected, password_file)
+        require_deriving_family(private.curve)
         with inputs.naming(peer):
             _, public = keyfiles.parse_public(peer_file, private.curve)
         with target.connect() as device:
@@ -85,6 +87,7 @@ def derive(
         target.require_lasting_keys()
         with target.connect() as device:
             key = device.key(slot)
+            require_deriving_family(key.curve)
             if expected not in (None, key.curve):
                 raise InvalidKeyError(f"the key in slot {slot} is on {key.curve}, but --curve is {expected}")
             with inputs.naming(peer):

@@ -34,7 +34,9 @@ def check_paths(inputs: list[str | None], target: str | None) -> None:
     keyfiles.check_writable(target)
 
 
-def read_private(path: str, curve: Curve | None, password_file: str | None) -> "PrivateKey":
+def read_private(
+    path: str, curve: Curve | None, password_file: str | None, for_signatures: bool = False
+) -> "PrivateKey":
     from litecurve import keyfiles
 
     def password() -> bytes:
@@ -42,7 +44,7 @@ def read_private(path: str, curve: Curve | None, password_file: str | None) -> "
 
     data = keyfiles.read_input(path)
     with naming(path):
-        return keyfiles.parse_private(data, curve, password)
+        return keyfiles.parse_private(data, curve, password, for_signatures)
 
 
 @contextlib.contextmanager

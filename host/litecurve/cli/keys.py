@@ -17,6 +17,7 @@ from litecurve.curves.encoding import encode_public
 from litecurve.device.device import Device
 from litecurve.device.key import Key
 from litecurve.device.tentative import tentative_keys
+from litecurve.device.usage import Usage
 from litecurve.errors import LiteCurveError
 
 FORMS = ("pem", "der", "raw", "hex", "base64", "jwk", "ssh")
@@ -24,6 +25,11 @@ _BINARY_FORMS = ("der", "raw")
 
 _new_slot_option = options.slot(help="Where the key goes.  [default: the first that is free]")
 _overwrite_option = click.option("--overwrite", is_flag=True, help="Replace the key that --slot holds.")
+_usage_option = click.option(
+    "--usage",
+    type=click.Choice(("sign", "derive"), False),
+    help="Limit the key to this.  [default: whatever its curve allows]",
+)
 
 
 @dataclass(frozen=True)
@@ -73,9 +79,12 @@ def _public_key_options(command: Callable[..., None]) -> Callable[..., None]:
 @click.argument("curve")
 @_new_slot_option
 @_overwrite_option
+@_usage_option
 @_public_key_options
 @pass_target
-def keygen(target: Target, curve: str, slot: int | None, overwrite: bool, public: PublicKeyOutput) -> None:
+def keygen(
+    target: Target, curve: str, slot: int | None, overwrite: bool, usage: Usage, public: PublicKeyOutput
+) -> None:
     """Make a key on the device, and write its public key.
 
     CURVE is a name or a curve file.
@@ -85,7 +94,7 @@ def keygen(target: Target, curve: str, slot: int | None, overwrite: bool, public
     loaded = load_curve(curve)
     public.check_form(loaded)
     with target.connect() as device:
-        _publish(device, lambda: device.generate_key(loaded, slot, overwrite=overwrite), public)
+        _publish(device, lambda: device.generate_key(loaded, slot, overwrite=overwrite, usage=usage), public)
     target.warn_if_keys_end()
 
 
@@ -95,6 +104,7 @@ def keygen(target: Target, curve: str, slot: int | None, overwrite: bool, public
 @options.password_file
 @_new_slot_option
 @_overwrite_option
+@_usage_option
 @_public_key_options
 @pass_target
 def import_key(
@@ -104,6 +114,7 @@ def import_key(
     password_file: str | None,
     slot: int | None,
     overwrite: bool,
+    usage: Usage,
     public: PublicKeyOutput,
 ) -> None:
     """Put a private key into a slot, and write its public key.
@@ -112,10 +123,16 @@ def import_key(
     """
     _check_overwrite(slot, overwrite)
     public.check_path(keyfile, curve, password_file)
-    private = inputs.read_private(keyfile, None if curve is None else load_curve(curve), password_file)
+    private = inputs.read_private(
+        keyfile, None if curve is None else load_curve(curve), password_file, usage == "sign"
+    )
     public.check_form(private.curve)
     with target.connect() as device, inputs.naming(keyfile):
-        _publish(device, lambda: device.import_key(private.curve, private, slot, overwrite=overwrite), public)
+        _publish(
+            device,
+            lambda: device.import_key(private.curve, private, slot, overwrite=overwrite, usage=usage),
+            public,
+        )
     target.warn_if_keys_end()
 
 

@@ -30,4 +30,10 @@ seed = click.option(
     show_default=True,
     help="Chooses the inputs.",
 )
+hash_name = click.option(
+    "--hash",
+    "hash_name",
+    metavar="H",
+    help="ECDSA's hash, such as sha512 or sha3-256.  [default: sha256, sha384 or sha512, by the curve's size]",
+)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON instead of tables.")

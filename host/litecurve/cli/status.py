@@ -7,7 +7,7 @@ from litecurve.cli.target import Target, pass_target
 from litecurve.curves import registry
 from litecurve.curves.curve import Curve
 from litecurve.curves.curvefile import load_curve
-from litecurve.device.results import DeviceInfo, SelfTestReport
+from litecurve.device.results import DeviceInfo, SelfTestReport, Slot
 from litecurve.errors import DeviceError, LiteCurveError
 from litecurve.link import c_array, wire
 
@@ -28,7 +28,8 @@ def info(target: Target) -> None:
             ("Self-test", output.verdict(facts.selftest_passed)),
             ("Methods", ", ".join(_method(name, facts) for name in facts.methods)),
             ("Curves", " ".join(facts.curves)),
-            *((f"Slot {slot.number}", slot.curve.name if slot.curve else "empty") for slot in facts.slots),
+            ("Signs on", " ".join(facts.signing_curves) or "no curve"),
+            *((f"Slot {slot.number}", _content(slot, facts)) for slot in facts.slots),
         ]
     )
 
@@ -87,6 +88,15 @@ def _show_curve(curve: Curve, as_c: bool) -> None:
     rows += [(name, hex(number)) for name, number in (("n", curve.n), ("cofactor", curve.cofactor)) if number]
     for name, text in rows:
         output.result(f"{name:11}{text}")
+
+
+def _content(slot: Slot, facts: DeviceInfo) -> str:
+    """A usage is named only where the curve alone does not tell it."""
+    if slot.curve is None:
+        return "empty"
+    family = slot.curve.family
+    is_limited = slot.usage and family.signs and family.derives and facts.signing_curves
+    return f"{slot.curve.name}, {slot.usage} only" if is_limited else slot.curve.name
 
 
 def _method(name: str, facts: DeviceInfo) -> str:

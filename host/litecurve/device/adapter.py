@@ -1,8 +1,9 @@
 """A device's key in the shape of `cryptography`'s private keys, for code that expects one of those."""
 
-from typing import Any, NoReturn, Protocol, Self
+from typing import Any, NoReturn, Protocol, Self, TypeAlias
 
-from cryptography.hazmat.primitives.asymmetric import ec, x25519
+from cryptography.hazmat.primitives import hashes
+from cryptography.hazmat.primitives.asymmetric import ec, ed25519, utils, x25519
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 from cryptography.x509 import ObjectIdentifier
 
@@ -10,8 +11,10 @@ from litecurve.curves import registry
 from litecurve.curves.curve import Curve
 from litecurve.errors import InvalidKeyError, UnsupportedError
 
+Adapted: TypeAlias = ec.EllipticCurvePrivateKey | x25519.X25519PrivateKey | ed25519.Ed25519PrivateKey
 
-class AgreementKey(Protocol):
+
+class SlotKey(Protocol):
     @property
     def curve(self) -> Curve: ...
 
@@ -19,16 +22,18 @@ class AgreementKey(Protocol):
 
     def exchange(self, peer: bytes, /) -> bytes: ...
 
+    def sign(self, message: bytes, /, *, prehashed: bool = False) -> bytes: ...
 
-def as_cryptography(key: AgreementKey) -> ec.EllipticCurvePrivateKey | x25519.X25519PrivateKey:
-    """A private key object whose `exchange` runs on the device. It cannot sign or be exported."""
+
+def as_cryptography(key: SlotKey) -> Adapted:
+    """A private key object whose `exchange` and `sign` run on the device. It cannot be exported."""
     if key.curve.family.key_type == "OKP":
-        return _X25519Key(key)
+        return _X25519Key(key) if key.curve.family.derives else _Ed25519Key(key)
     try:
         curve = ec.get_curve_for_oid(ObjectIdentifier(registry.OIDS[key.curve]))
     except LookupError:
         raise UnsupportedError(
-            f"cryptography has no key type for {key.curve.name}; call key.exchange with the peer's bytes"
+            f"cryptography has no key type for {key.curve.name}; call key.exchange or key.sign instead"
         ) from None
     return _EllipticCurveKey(key, curve())
 
@@ -38,9 +43,9 @@ class _BadPeerError(InvalidKeyError, ValueError):
 
 
 class _DeviceKey:
-    """What both adapters share. Like `cryptography`'s own keys, they are immutable."""
+    """What the adapters share. Like `cryptography`'s own keys, they are immutable."""
 
-    def __init__(self, key: AgreementKey) -> None:
+    def __init__(self, key: SlotKey) -> None:
         self._key = key
 
     def _exchange(self, peer: bytes) -> bytes:
@@ -62,7 +67,7 @@ class _DeviceKey:
 class _EllipticCurveKey(_DeviceKey, ec.EllipticCurvePrivateKey):
     private_bytes = private_numbers = _DeviceKey._refuse_export
 
-    def __init__(self, key: AgreementKey, curve: ec.EllipticCurve) -> None:
+    def __init__(self, key: SlotKey, curve: ec.EllipticCurve) -> None:
         super().__init__(key)
         self._curve = curve
 
@@ -86,8 +91,21 @@ class _EllipticCurveKey(_DeviceKey, ec.EllipticCurvePrivateKey):
             raise _BadPeerError(f"the peer's key is on {peer_public_key.curve.name}, not {self._curve.name}")
         return self._exchange(peer_public_key.public_bytes(Encoding.X962, PublicFormat.UncompressedPoint))
 
-    def sign(self, data: object, signature_algorithm: ec.EllipticCurveSignatureAlgorithm) -> NoReturn:
-        raise UnsupportedError("the device does key agreement only, and cannot sign")
+    def sign(self, data: Any, signature_algorithm: ec.EllipticCurveSignatureAlgorithm) -> bytes:
+        if not isinstance(signature_algorithm, ec.ECDSA):
+            raise UnsupportedError("the only signature algorithm is ec.ECDSA(hash)")
+        if signature_algorithm.deterministic_signing:
+            raise UnsupportedError(
+                "the device puts fresh random numbers into each nonce; leave out deterministic_signing"
+            )
+        algorithm = signature_algorithm.algorithm
+        if not isinstance(algorithm, utils.Prehashed):
+            hasher = hashes.Hash(algorithm)
+            hasher.update(data)
+            data = hasher.finalize()
+        elif len(data) != algorithm.digest_size:
+            raise ValueError(f"the digest has {len(data)} bytes, but its hash gives {algorithm.digest_size}")
+        return self._key.sign(data, prehashed=True)
 
 
 class _X25519Key(_DeviceKey, x25519.X25519PrivateKey):
@@ -100,3 +118,13 @@ class _X25519Key(_DeviceKey, x25519.X25519PrivateKey):
         if not isinstance(peer_public_key, x25519.X25519PublicKey):
             raise TypeError("peer_public_key must be an X25519PublicKey")
         return self._exchange(peer_public_key.public_bytes_raw())
+
+
+class _Ed25519Key(_DeviceKey, ed25519.Ed25519PrivateKey):
+    private_bytes = private_bytes_raw = _DeviceKey._refuse_export
+
+    def public_key(self) -> ed25519.Ed25519PublicKey:
+        return ed25519.Ed25519PublicKey.from_public_bytes(self._key.public_bytes())
+
+    def sign(self, data: Any) -> bytes:
+        return self._key.sign(data)

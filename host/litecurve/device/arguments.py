@@ -4,7 +4,6 @@ import contextlib
 from typing import TYPE_CHECKING, TypeAlias
 
 from litecurve.curves.curve import Curve
-from litecurve.curves.encoding import decode_public, encode_public
 from litecurve.errors import InvalidKeyError
 
 if TYPE_CHECKING:
@@ -17,14 +16,14 @@ PeerLike: TypeAlias = "bytes | str | PublicKeyTypes | Certificate"
 PrivateLike: TypeAlias = "int | bytes | str | PrivateKeyTypes | PrivateKey"
 
 
-def peer_bytes(curve: Curve, peer: PeerLike) -> bytes:
+def peer_bytes(curve: Curve, peer: PeerLike, for_signatures: bool = False) -> bytes:
     """The uncompressed public key. Checking it is the firmware's job."""
     if isinstance(peer, bytes | bytearray | memoryview):
         with contextlib.suppress(InvalidKeyError):
-            return encode_public(curve, decode_public(curve, peer))
+            return curve.family.plain_public(curve, bytes(peer))
     from litecurve import keyfiles
 
-    return keyfiles.parse_public(peer, curve)[1]
+    return keyfiles.parse_public(peer, curve, for_signatures)[1]
 
 
 def private_and_public(curve: Curve, private: PrivateLike) -> tuple[int | bytes, bytes | None]:

@@ -9,6 +9,8 @@ from litecurve.curves.curve import Curve
 from litecurve.errors import DeviceError, UnsupportedError
 
 _DEFAULT_METHOD = 0
+_SIGNING_PROFILES = ("standard", "wide", "fast")
+_STANDARD_BITS = 256  # the widest prime field of `standard`
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,22 @@ class _Family:
 
 def _numbers(methods: Any) -> dict[str, int]:
     return {name: int(number) for name, number in dict(methods).items()}
+
+
+def require_deriving_family(curve: Curve) -> None:
+    if not curve.family.derives:
+        raise UnsupportedError(f"a key on {curve.name} only signs; for key agreement use X25519 or P-256")
+
+
+def require_signing_family(curve: Curve) -> None:
+    """What rules out signatures on any device."""
+    if not curve.family.signs:
+        raise UnsupportedError(
+            f"there are no signatures on {curve.name}, a {curve.family.title} curve; "
+            "use Ed25519, or a prime Weierstrass curve such as P-256"
+        )
+    if curve.key_order() == 2:
+        raise UnsupportedError(f"signatures need an odd n, and that of {curve.name} is 2")
 
 
 class Capabilities:
@@ -87,6 +105,8 @@ class Capabilities:
     def require(self, curve: Curve) -> None:
         if self.has(curve):
             return
+        if not curve.family.derives:
+            raise self._cannot_sign(curve)
         family = self._families.get(curve.family.code)
         there = "has none"
         if family and family.only_modulus:
@@ -96,6 +116,32 @@ class Capabilities:
         raise UnsupportedError(
             f"{curve.name} needs {curve.family.title} arithmetic of {curve.field_bits} bits, and this "
             f"device's profile `{self.profile}` {there}; use another profile, or a curve from `litecurve curves`"
+        )
+
+    def require_deriving(self, curve: Curve) -> None:
+        require_deriving_family(curve)
+        self.require(curve)
+
+    def require_signing(self, curve: Curve) -> None:
+        require_signing_family(curve)
+        if not self.signs(curve):
+            raise self._cannot_sign(curve)
+
+    def _cannot_sign(self, curve: Curve) -> UnsupportedError:
+        bits = max(curve.field_bits, curve.key_order().bit_length())
+        fitting = "standard" if bits <= _STANDARD_BITS else "wide"
+        if curve.family.code in self._signing and (family := self._families.get(curve.family.code)):
+            cure = "use a smaller curve" if self.profile == "wide" else f"use the profile `{fitting}`"
+            return UnsupportedError(
+                f"signatures on {curve.name} need arithmetic of {bits} bits, and this device's profile "
+                f"`{self.profile}` takes up to {family.bits}; {cure}"
+            )
+        if self.profile in _SIGNING_PROFILES and not self._signing:
+            return UnsupportedError(
+                f"this device's firmware is too old for signatures; build and load the profile `{fitting}` anew"
+            )
+        return UnsupportedError(
+            f"this device's profile `{self.profile}` has no signatures on {curve.name}; use the profile `{fitting}`"
         )
 
     def methods_for(self, curve: Curve) -> tuple[str, ...]:

@@ -11,14 +11,24 @@ from litecurve.curves import registry
 from litecurve.curves.curve import Curve
 from litecurve.curves.curvefile import load_curve
 from litecurve.curves.elements import Element
+from litecurve.device import signatures
 from litecurve.device.arguments import PeerLike, PrivateLike, peer_bytes, private_and_public
 from litecurve.device.capabilities import Capabilities
 from litecurve.device.halves import check_halves
 from litecurve.device.key import Key
 from litecurve.device.results import DeviceInfo, ScalarMultResult, SelfTestReport, Slot
-from litecurve.errors import DeviceError, InvalidCurveError, InvalidKeyError, LiteCurveError, UnsupportedError
+from litecurve.device.usage import Usage, limit_bits, usage_of
+from litecurve.errors import (
+    DeviceError,
+    InvalidCurveError,
+    InvalidKeyError,
+    InvalidSignatureError,
+    LiteCurveError,
+    UnsupportedError,
+)
 from litecurve.link import ports, protocol, wire
 from litecurve.link.link import Link, Timing
+from litecurve.link.messages import request_with_message
 from litecurve.link.opening import open_link
 from litecurve.link.protocol import Command, Status
 
@@ -36,6 +46,7 @@ _ERRORS: dict[Status, type[LiteCurveError]] = {
     Status.NOT_ON_CURVE: InvalidKeyError,
     Status.NOT_IN_SUBGROUP: InvalidKeyError,
     Status.IDENTITY: InvalidKeyError,
+    Status.BAD_SIGNATURE: InvalidSignatureError,
 }
 
 
@@ -82,7 +93,7 @@ class Device:
 
     @property
     def last_timing(self) -> Timing | None:
-        """The cycles of the calling thread's last request; None before its first."""
+        """The cycles of the calling thread's last request, with all parts of its message; None before its first."""
         return getattr(self._thread, "timing", None)
 
     def info(self) -> DeviceInfo:
@@ -94,7 +105,7 @@ class Device:
             variable_time_methods=self._can.variable_time_methods,
             clock_hz=self._can.clock_hz,
             slots=tuple(
-                Slot(slot, self._curve_in(slot) if used else None) for slot, used in enumerate(occupied)
+                self._describe(slot) if used else Slot(slot, None) for slot, used in enumerate(occupied)
             ),
             selftest_passed=bool(passed),
             firmware_version=self._can.firmware_version,
@@ -107,19 +118,30 @@ class Device:
         outcomes = self._request(Command.SELFTEST)
         return SelfTestReport(dict(zip(self._can.tests, map(bool, outcomes), strict=True)))
 
-    def generate_key(self, curve: CurveLike, slot: int | None = None, *, overwrite: bool = False) -> Key:
-        """Draws a key on the device, in `slot` or else the first that is free."""
-        return self._store(Command.GENERATE, self._supported(curve), b"", slot, overwrite)
+    def generate_key(
+        self, curve: CurveLike, slot: int | None = None, *, overwrite: bool = False, usage: Usage = None
+    ) -> Key:
+        """Draws a key on the device, in `slot` or else the first that is free.
+
+        `usage` limits it to "sign" or to "derive". By default it does whatever its curve allows.
+        """
+        return self._store(Command.GENERATE, self._supported(curve), b"", slot, overwrite, usage)
 
     def import_key(
-        self, curve: CurveLike, private: PrivateLike, slot: int | None = None, *, overwrite: bool = False
+        self,
+        curve: CurveLike,
+        private: PrivateLike,
+        slot: int | None = None,
+        *,
+        overwrite: bool = False,
+        usage: Usage = None,
     ) -> Key:
-        """`private` is an int from 1 to n - 1; for X25519, the 32 bytes of RFC 7748.
+        """`private` is an int from 1 to n - 1; for X25519 and Ed25519, the 32 bytes of their RFCs.
 
         It may also be the content of a key file, or one of `cryptography`'s key objects.
         """
         curve = self._supported(curve)
-        return self._store(Command.IMPORT, curve, self._private(curve, private), slot, overwrite)
+        return self._store(Command.IMPORT, curve, self._private(curve, private), slot, overwrite, usage)
 
     def key(self, slot: int) -> Key:
         """The key in a slot, whichever program put it there."""
@@ -131,7 +153,7 @@ class Device:
             raise InvalidCurveError(
                 f"slot {slot} holds a key that cannot be used ({error}); erase it"
             ) from None
-        return Key(self._request, reply[:_HANDLE_BYTES], curve)
+        return Key(self._request, self._can, reply[:_HANDLE_BYTES], curve)
 
     def erase(self, slot: int) -> None:
         """Wipes a slot, whatever it holds."""
@@ -144,11 +166,34 @@ class Device:
         self, curve: CurveLike, private: PrivateLike, peer: PeerLike, cofactor: bool = False
     ) -> bytes:
         """Like `import_key` and `exchange`, in one request that takes no slot and leaves no key behind."""
-        curve = self._supported(curve)
+        curve = load_curve(curve)
+        self._can.require_deriving(curve)
         public = peer_bytes(curve, peer)
         keys = self._private(curve, private) + public
         body = bytes([bool(cofactor)]) + wire.pack_curve(curve, for_keys=True) + keys
         return self._request(Command.EXCHANGE_ONCE, body, curve.name)
+
+    def verify(
+        self,
+        curve: CurveLike,
+        public_bytes: PeerLike,
+        signature: bytes,
+        message: bytes,
+        *,
+        hash: str | None = None,
+        prehashed: bool = False,
+    ) -> None:
+        """Raises InvalidSignatureError unless that public key's owner signed `message`. It takes no slot.
+
+        The signature's form and the options are those of `Key.sign`.
+        """
+        curve = load_curve(curve)
+        self._can.require_signing(curve)
+        signed = signatures.device_message(curve, message, hash, prehashed)
+        body = wire.pack_curve(curve, for_keys=True) + peer_bytes(curve, public_bytes, for_signatures=True)
+        self._request(
+            Command.VERIFY, body + signatures.to_device(curve, signature), curve.name, message=signed
+        )
 
     def scalar_mult(
         self, curve: CurveLike, k: int, element: Element, method: str | None = None, bits: int | None = None
@@ -171,9 +216,18 @@ class Device:
         return ScalarMultResult(wire.unpack_element(curve, result), self._thread.timing.core_cycles)
 
     def _request(
-        self, command: Command, body: bytes = b"", subject: str = "", request_id: bytes | None = None
+        self,
+        command: Command,
+        body: bytes = b"",
+        subject: str = "",
+        request_id: bytes | None = None,
+        *,
+        message: bytes | None = None,
     ) -> bytes:
-        reply = self._link.request(command, body, request_id)
+        if message is None:
+            reply = self._link.request(command, body, request_id)
+        else:
+            reply = request_with_message(self._link, command, body, message)
         self._thread.timing = reply.timing
         if reply.status is not Status.OK:
             error = _ERRORS.get(reply.status, DeviceError)
@@ -200,14 +254,15 @@ class Device:
         return bytes([slot])
 
     def _store(
-        self, command: Command, curve: Curve, private: bytes, slot: int | None, overwrite: bool
+        self, command: Command, curve: Curve, private: bytes, slot: int | None, overwrite: bool, usage: Usage
     ) -> Key:
         where = bytes([protocol.ANY_SLOT]) if slot is None else self._slot(slot)
-        body = where + bytes([bool(overwrite)]) + wire.pack_curve(curve, for_keys=True) + private
+        options = protocol.OVERWRITE * bool(overwrite) | limit_bits(self._can, curve, usage)
+        body = where + bytes([options]) + wire.pack_curve(curve, for_keys=True) + private
         subject = f"new {curve.name} key" + ("" if slot is None else f" in slot {slot}")
         key_id = self._link.next_id()
         try:
-            return Key(self._request, self._request(command, body, subject, key_id), curve)
+            return Key(self._request, self._can, self._request(command, body, subject, key_id), curve)
         except LiteCurveError:
             raise
         except BaseException:  # such as Ctrl-C: the device may have made a key that nobody was told of
@@ -221,8 +276,12 @@ class Device:
                 if self._link.request(Command.ERASE, bytes([slot]) + key_id).status is Status.OK:
                     return
 
-    def _curve_in(self, slot: int) -> Curve | None:
-        reply = self._link.request(Command.KEY, bytes([slot]))  # another thread may have just erased it
-        if reply.status is not Status.OK:
-            return None
-        return registry.identify(wire.unpack_curve(reply.body[_HANDLE_BYTES:]))
+    def _describe(self, slot: int) -> Slot:
+        with self._link.held():
+            reply = self._link.request(Command.KEY, bytes([slot]))  # another thread may have just erased it
+            if reply.status is not Status.OK:
+                return Slot(slot, None)
+            handle = reply.body[:_HANDLE_BYTES]
+            curve = registry.identify(wire.unpack_curve(reply.body[_HANDLE_BYTES:]))
+            usage = usage_of(self._can, curve, lambda: self._link.request(Command.USAGE, handle).body)
+        return Slot(slot, curve, usage)

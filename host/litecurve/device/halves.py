@@ -6,16 +6,19 @@ instead, in blinded exchanges with the generator, which take no slot.
 
 from collections.abc import Callable
 
-from litecurve.curves import reference
+from litecurve.curves import reference, registry
 from litecurve.curves.curve import Curve
+from litecurve.curves.elements import Point
 from litecurve.curves.encoding import decode_public, encode_public, shared_secret
+from litecurve.curves.reference.edwards import Edwards
 from litecurve.errors import InvalidKeyError
 
 Exchange = Callable[[Curve, int | bytes, bytes], bytes]
 
 
 def check_halves(curve: Curve, private: int | bytes, public: bytes, exchange: Exchange) -> None:
-    if not _belong_together(curve, private, public, exchange):
+    belong_together = _belong_together if curve.family.derives else _belong_together_on_x25519
+    if not belong_together(curve, private, public, exchange):
         raise InvalidKeyError(
             "the private key does not match the public key that came with it: its file is cut or damaged, "
             "or was put together from two keys"
@@ -36,3 +39,20 @@ def _belong_together(curve: Curve, private: int | bytes, public: bytes, exchange
     if neighbour == reference.identity(curve):
         return False
     return exchange(curve, private + step, base) == shared_secret(curve, neighbour)
+
+
+def _belong_together_on_x25519(curve: Curve, private: int | bytes, public: bytes, exchange: Exchange) -> bool:
+    """An Ed25519 key cannot exchange. But X25519 is the same group in other coordinates, with the same clamping."""
+    twin, group, k = registry.named("X25519"), Edwards(curve), curve.family.scalar_of(private)
+    try:
+        claimed = decode_public(curve, public)
+    except InvalidKeyError:
+        return False
+    assert isinstance(claimed, Point) and isinstance(curve.generator, Point)
+    base, step = encode_public(twin, twin.generator), 8 if k == 1 << 254 else -8  # the next clamped key
+    neighbour = group.add(claimed, group.scalar_mult(step, curve.generator))
+    return all(
+        exchange(twin, scalar.to_bytes(twin.field_bytes, "little"), base)
+        == encode_public(twin, group.u_of(point))
+        for scalar, point in ((k, claimed), (k + step, neighbour))
+    )

@@ -1,23 +1,30 @@
 """A private key that lives in a device's slot."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 from litecurve.curves.curve import Curve
 from litecurve.curves.encoding import decode_public, encode_public
+from litecurve.device import signatures
 from litecurve.device.arguments import PeerLike, peer_bytes
+from litecurve.device.capabilities import Capabilities
+from litecurve.device.usage import Usage, usage_of
 from litecurve.link.protocol import Command
 
 if TYPE_CHECKING:
-    from cryptography.hazmat.primitives.asymmetric import ec, x25519
+    from litecurve.device.adapter import Adapted
+
+
+class Request(Protocol):
+    def __call__(self, command: Command, body: bytes, subject: str, *, message: bytes | None) -> bytes: ...
 
 
 class Key:
     """Made by `Device.generate_key`, `import_key` and `key`. Once erased it raises DeviceError, even if its
     slot has a new key."""
 
-    def __init__(self, request: Callable[[Command, bytes, str], bytes], handle: bytes, curve: Curve) -> None:
+    def __init__(self, request: Request, can: Capabilities, handle: bytes, curve: Curve) -> None:
         self._send = request
+        self._can = can
         self._handle = handle
         self._curve = curve
 
@@ -28,6 +35,11 @@ class Key:
     @property
     def curve(self) -> Curve:
         return self._curve
+
+    @property
+    def usage(self) -> Usage:
+        """The one thing that the key can do on this device, "sign" or "derive"; None if it can do both."""
+        return usage_of(self._can, self.curve, lambda: self._request(Command.USAGE))
 
     def __repr__(self) -> str:
         return f"<Key on {self.curve.name} in slot {self.slot}>"
@@ -42,16 +54,28 @@ class Key:
 
         `peer` is a public key's bytes, the content of its file, or one of `cryptography`'s key objects.
         """
+        self._can.require_deriving(self.curve)
         return self._request(Command.EXCHANGE, bytes([bool(cofactor)]) + peer_bytes(self.curve, peer))
+
+    def sign(self, message: bytes, *, hash: str | None = None, prehashed: bool = False) -> bytes:
+        """ECDSA's signature in DER, or Ed25519's 64 bytes.
+
+        For ECDSA, `hash` defaults to sha256, or to sha384 or sha512 on a larger curve. With `prehashed`,
+        `message` is the digest.
+        """
+        self._can.require_signing(self.curve)
+        signed = signatures.device_message(self.curve, message, hash, prehashed)
+        return signatures.from_device(self.curve, self._request(Command.SIGN, message=signed))
 
     def erase(self) -> None:
         self._request(Command.ERASE)
 
-    def as_cryptography(self) -> "ec.EllipticCurvePrivateKey | x25519.X25519PrivateKey":
-        """This key as one of `cryptography`'s private keys. It exchanges, and neither signs nor exports."""
+    def as_cryptography(self) -> "Adapted":
+        """This key as one of `cryptography`'s private keys. It exchanges and signs, but never exports."""
         from litecurve.device.adapter import as_cryptography  # `cryptography` is slow to import
 
         return as_cryptography(self)
 
-    def _request(self, command: Command, body: bytes = b"") -> bytes:
-        return self._send(command, self._handle + body, f"{self.curve.name} key in slot {self.slot}")
+    def _request(self, command: Command, body: bytes = b"", message: bytes | None = None) -> bytes:
+        subject = f"{self.curve.name} key in slot {self.slot}"
+        return self._send(command, self._handle + body, subject, message=message)

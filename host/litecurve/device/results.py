@@ -1,18 +1,20 @@
 """The values that a device's methods return."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from litecurve.curves.curve import Curve
 from litecurve.curves.elements import Element
+from litecurve.device.usage import Usage
 
 
 @dataclass(frozen=True)
 class Slot:
-    """`curve` is that of the slot's key, or None if it is empty."""
+    """`curve` is that of the slot's key, or None if it is empty. `usage` is the key's."""
 
     number: int
     curve: Curve | None
+    usage: Usage = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)

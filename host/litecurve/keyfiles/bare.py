@@ -7,7 +7,7 @@ from asn1crypto import core
 from litecurve.curves import reference
 from litecurve.curves.curve import Curve
 from litecurve.curves.domain import without_hybrid_tag
-from litecurve.curves.encoding import decode_public, encode_public
+from litecurve.curves.encoding import decode_public
 from litecurve.curves.families.family import UNCOMPRESSED
 from litecurve.errors import InvalidKeyError
 from litecurve.keyfiles.keys import Key, Request
@@ -18,10 +18,12 @@ NO_KEY = "no key found: the file is not PEM, DER, JWK or OpenSSH"
 def with_public(key: Key, *claims: Key) -> Key:
     """`key` with the one public key, uncompressed, that it and the rest of its file claim."""
     halves = [(half.curve, half.public) for half in (key, *claims) if half.public is not None]
-    found = {(curve, decode_public(curve, without_hybrid_tag(curve, data))) for curve, data in halves}
+    found = {
+        (curve, curve.family.plain_public(curve, without_hybrid_tag(curve, data))) for curve, data in halves
+    }
     if len(found) > 1 or any(curve != key.curve for curve, _ in found):
         raise InvalidKeyError("the private key does not match the public key or certificate in its file")
-    return Key(key.curve, key.private, encode_public(*found.pop()) if found else None)
+    return Key(key.curve, key.private, found.pop()[1] if found else None)
 
 
 def is_element(curve: Curve, data: bytes) -> bool:
@@ -41,7 +43,7 @@ def read_key(data: bytes, request: Request) -> Key:
     """The key in bytes that have no structure. The curve's lengths are all that there is to go by."""
     if (curve := request.curve) is None:
         raise InvalidKeyError(f"{NO_KEY}; if it is a raw, hex or base64 key, give its curve with --curve")
-    size, public_size = curve.family.private_bytes(curve), curve.family.element_bytes(curve)
+    size, public_size = curve.family.private_bytes(curve), curve.family.public_bytes(curve)
     # Writers pad a number to the order or to the field, or add a zero as a sign.
     is_scalar = len(data) in (size, curve.family.secret_bytes(curve)) or (len(data), data[0]) == (size + 1, 0)
     if request.private:

@@ -17,7 +17,7 @@ from litecurve.keyfiles import encryption
 from litecurve.keyfiles.keys import WRONG_PASSWORD, Request, foreign_algorithm, reporting_damage
 
 SSH_LINE = re.compile(r"(?<!\S)(?:sk-)?(?:ssh|ecdsa)-[\w@.-]{1,60}[ \t]+AAAA\S*", re.ASCII)
-SSH_CURVES = ("P-256", "P-384", "P-521")
+SSH_CURVES = ("P-256", "P-384", "P-521", "Ed25519")
 _MAX_BCRYPT_ROUNDS = 1000  # a few seconds; ssh-keygen's default is 16 or 24
 
 

@@ -18,11 +18,19 @@ _OWNER_ONLY = 0o600
 
 def read_input(path: str) -> bytes:
     """The content of a key file, or of standard input for `-`. At most 1 MiB."""
+    with open_input(path, InvalidKeyError) as stream:
+        return textfile.read_bounded(stream)
+
+
+@contextlib.contextmanager
+def open_input(path: str, failure: type[LiteCurveError] = LiteCurveError) -> Iterator[BinaryIO]:
+    """A file of any size, or standard input for `-`. An error in reading it is raised as `failure`."""
     try:
-        return textfile.read_bounded(_binary(sys.stdin)) if path == "-" else textfile.read_file(path)
+        with contextlib.nullcontext(_binary(sys.stdin)) if path == "-" else open(path, "rb") as stream:
+            yield stream
     except (OSError, ValueError) as error:
         source = "standard input" if path == "-" else repr(path)
-        raise InvalidKeyError(f"cannot read {source}: {textfile.reason(error)}") from None
+        raise failure(f"cannot read {source}: {textfile.reason(error)}") from None
 
 
 def write_file(path: str, data: bytes, secret: bool) -> None:

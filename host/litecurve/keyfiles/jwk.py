@@ -1,4 +1,4 @@
-"""JSON Web Keys: RFC 7518 for Weierstrass curves, RFC 8037 for X25519."""
+"""JSON Web Keys: RFC 7518 for Weierstrass curves, RFC 8037 for X25519 and Ed25519."""
 
 import base64
 import json
@@ -12,9 +12,20 @@ from litecurve.errors import InvalidKeyError
 from litecurve.keyfiles import spelling
 from litecurve.keyfiles.keys import Key, Request, foreign_algorithm
 
-_OTHER_CURVES = ("Ed25519", "Ed448", "X448")
+_OTHER_CURVES = ("Ed448", "X448")
 _PURPOSE = ("use", "alg", "key_ops")
-_SIGNING = ("sig", "ES256", "ES256K", "ES384", "ES512", ["sign"], ["verify"], ["sign", "verify"])
+_SIGNING = (
+    "sig",
+    "ES256",
+    "ES256K",
+    "ES384",
+    "ES512",
+    "EdDSA",
+    "Ed25519",
+    ["sign"],
+    ["verify"],
+    ["sign", "verify"],
+)
 
 
 def write_jwk(curve: Curve, public: bytes) -> bytes:
@@ -43,7 +54,7 @@ def read_jwk(text: str, request: Request) -> Key:
 
 
 def _choose(text: str, request: Request) -> dict[str, Any]:
-    """Of several keys, the one that is not for signatures, and that fits the request."""
+    """Of several keys, the one whose purpose, half and curve fit the request."""
     try:
         document = textfile.parse_json(text)
     except ValueError as error:
@@ -51,13 +62,21 @@ def _choose(text: str, request: Request) -> dict[str, Any]:
     keys = document.get("keys", [document]) if isinstance(document, dict) else document
     if not (isinstance(keys, list) and keys and all(isinstance(key, dict) and "kty" in key for key in keys)):
         raise InvalidKeyError('this JSON is not a JWK: it has no "kty"')
-    keys = [key for key in keys if all(key.get(name) not in _SIGNING for name in _PURPOSE)] or keys
+    keys = [key for key in keys if _suits(key, request.for_signatures)] or keys
     keys = [key for key in keys if ("d" in key) == request.private] or keys
     curves = [request.curve] if request.curve else registry.JWK_NAMES
     keys = [key for key in keys if registry.find(str(key.get("crv"))) in curves] or keys
     if len(keys) > 1:
         raise InvalidKeyError(f"the JWK set has {len(keys)} keys that could be meant; give a file with one")
     return dict(keys[0])
+
+
+def _suits(jwk: dict[str, Any], for_signatures: bool) -> bool:
+    """A key that states no purpose suits whatever its curve can do."""
+    if purposes := [jwk[name] for name in _PURPOSE if name in jwk]:
+        return any(purpose in _SIGNING for purpose in purposes) == for_signatures
+    curve = registry.find(str(jwk.get("crv")))
+    return not curve or (curve.family.signs if for_signatures else curve.family.derives)
 
 
 def _curve(jwk: dict[str, Any], request: Request) -> Curve:

@@ -22,7 +22,7 @@ class Key:
 
 @dataclass(frozen=True)
 class PrivateKey:
-    """An int, or X25519's 32 bytes. `public` is what the same file claims, for the device to compare."""
+    """An int, or 32 bytes on X25519 and Ed25519. `public` is what the same file claims, for the device to compare."""
 
     curve: Curve
     private: int | bytes = field(repr=False)
@@ -36,6 +36,7 @@ class Request:
     private: bool
     curve: Curve | None
     ask_password: Callable[[], bytes] | None = None
+    for_signatures: bool = False  # which decides among the keys of a set
     assumptions: list[str] = field(default_factory=list)
 
     def password(self) -> bytes:
@@ -58,7 +59,7 @@ class Request:
 
 
 def foreign_algorithm(name: str) -> InvalidKeyError:
-    return InvalidKeyError(f"the key's type is {name}; key agreement needs an EC, X25519 or genus-2 key")
+    return InvalidKeyError(f"the key's type is {name}; LiteCurve takes EC, X25519, Ed25519 and genus-2 keys")
 
 
 @contextlib.contextmanager

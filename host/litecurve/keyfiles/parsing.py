@@ -18,20 +18,25 @@ _SHORTEST_TEXT = 20
 
 
 def parse_private(
-    source: Any, curve: Curve | None = None, password: Callable[[], bytes] | None = None
+    source: Any,
+    curve: Curve | None = None,
+    password: Callable[[], bytes] | None = None,
+    for_signatures: bool = False,
 ) -> PrivateKey:
     """The private key in a file's bytes or text, or in an object of `cryptography`.
 
     `curve` is the expected curve; a bare key needs it. `password` is called once if the key is encrypted.
     """
-    key = _read(source, Request(True, curve, password and functools.cache(password)))
+    key = _read(source, Request(True, curve, password and functools.cache(password), for_signatures))
     private = key.curve.family.unpack_private(key.curve, key.private or b"")
     return PrivateKey(key.curve, private, key.public)
 
 
-def parse_public(source: Any, curve: Curve | None = None) -> tuple[Curve, bytes]:
+def parse_public(
+    source: Any, curve: Curve | None = None, for_signatures: bool = False
+) -> tuple[Curve, bytes]:
     """The curve and the uncompressed public key, likewise. Validating the key is the device's job."""
-    key = _read(source, Request(False, curve))
+    key = _read(source, Request(False, curve, for_signatures=for_signatures))
     return key.curve, key.public or b""
 
 
@@ -75,7 +80,7 @@ def _from_any_form(content: str | bytes, request: Request) -> Key:
 def _from_binary(data: bytes, request: Request) -> Key:
     """A point or a scalar can begin like DER, and even be a whole SEQUENCE of something."""
     curve, is_der = request.curve, bool(der.OPENING.match(data))
-    if curve and len(data) <= curve.family.element_bytes(curve):
+    if curve and len(data) <= curve.family.public_bytes(curve):
         is_der = is_der and (request.private or not bare.find_element(curve, data))
     elif data.startswith(b"\x30") and not is_der:
         with contextlib.suppress(ValueError):

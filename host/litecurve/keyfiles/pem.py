@@ -15,7 +15,7 @@ from litecurve.keyfiles.keys import Key, Request
 
 _BOUNDARY = re.compile(r"-----(BEGIN|END) ([\w .#,/]{1,40})-----", re.ASCII)
 READABLE = re.compile(
-    r"((EC\w*|X25519|ANY|ENCRYPTED|OPENSSH|LITECURVE) )?(PRIVATE|PUBLIC) KEY"
+    r"((EC\w*|X25519|ED25519|ANY|ENCRYPTED|OPENSSH|LITECURVE) )?(PRIVATE|PUBLIC) KEY"
     r"|.*CERTIFICATE( REQUEST)?|EC PARAMETERS|PKCS ?#?(7|12).*|CMS"
 )
 OWN_LABEL = "LITECURVE PUBLIC KEY"

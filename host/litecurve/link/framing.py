@@ -4,7 +4,7 @@ import zlib
 
 from litecurve.link.protocol import ESCAPE, ESCAPE_XOR, FIRST_PLAIN, FLAG, MAX_FRAME_BYTES
 
-_CRC_BYTES = 4
+CRC_BYTES = 4
 _ON_WIRE = [
     bytes([ESCAPE, byte ^ ESCAPE_XOR] if byte < FIRST_PLAIN or byte in (FLAG, ESCAPE) else [byte])
     for byte in range(256)
@@ -13,7 +13,7 @@ _ON_WIRE = [
 
 def encode(content: bytes) -> bytes:
     """The leading flag ends whatever noise came before."""
-    checked = content + zlib.crc32(content).to_bytes(_CRC_BYTES, "little")
+    checked = content + zlib.crc32(content).to_bytes(CRC_BYTES, "little")
     return bytes([FLAG]) + b"".join(_ON_WIRE[byte] for byte in checked) + bytes([FLAG])
 
 
@@ -48,6 +48,6 @@ class Decoder:
     def _close(self) -> bytes | None:
         frame, self._frame, self._escaped = bytes(self._frame), bytearray(), False
         self._last_frame = frame or self._last_frame
-        content, crc = frame[:-_CRC_BYTES], int.from_bytes(frame[-_CRC_BYTES:], "little")
-        intact = _CRC_BYTES < len(frame) <= MAX_FRAME_BYTES and zlib.crc32(content) == crc
+        content, crc = frame[:-CRC_BYTES], int.from_bytes(frame[-CRC_BYTES:], "little")
+        intact = CRC_BYTES < len(frame) <= MAX_FRAME_BYTES and zlib.crc32(content) == crc
         return content if intact or not frame else None

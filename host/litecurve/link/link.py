@@ -1,10 +1,12 @@
 """Requests and replies over a port that may lose, damage or invent bytes."""
 
+import contextlib
 import itertools
 import os
 import secrets
 import threading
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NoReturn, Protocol
 
@@ -22,6 +24,7 @@ _STATUSES = {REPLY | status.code: status for status in Status}
 _COMPLAINT = bytes([VERSION, REPLY | Status.BAD_FRAME.code]) + bytes(ID_BYTES)
 _CONNECT_THERE = "call connect() in the process that uses it, or use threads, which may share one"
 
+MAX_BODY_BYTES = MAX_FRAME_BYTES - _HEADER_BYTES - framing.CRC_BYTES
 BUSY_NOTICE = b"busy"  # the frame with which `litecurve sim --tcp` turns a second client away
 
 # A working device sends a flag every 65,536 cycles, so these limits are on silence, whatever the device's speed.
@@ -75,7 +78,7 @@ class Link:
         self._clock = clock
         self._name = name
         self._give_up_after = patience * GIVE_UP_AFTER_SILENCE
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
         self._process = os.getpid()
         # A random start keeps a reply to an earlier program from answering this one.
         self._ids = itertools.count(secrets.randbits(8 * ID_BYTES - 1) + 1)
@@ -99,14 +102,21 @@ class Link:
         self._refuse_other_process()
         return next(self._ids).to_bytes(ID_BYTES)
 
-    def request(self, command: Command, body: bytes, request_id: bytes | None = None) -> Reply:
+    @contextlib.contextmanager
+    def held(self) -> Iterator[None]:
+        """Other threads' requests wait until the block ends."""
         self._refuse_other_process()  # before the lock, which a fork may have copied while it was held
         with self._lock:
+            yield
+
+    def request(self, command: Command, body: bytes, request_id: bytes | None = None) -> Reply:
+        with self.held():
             if not self._port.is_open:
                 raise LinkError(f"the connection to {self._name} is closed; connect again")
             try:
                 # Never between a request and its repeat, as the device knows only its last request again.
-                self._rate.before_request(self._ask_rate, self._clock.sleep)
+                if command is not Command.MORE:  # nor between a message's parts, which it would cancel
+                    self._rate.before_request(self._ask_rate, self._clock.sleep)
                 return self._exchange(command, body, request_id or self.next_id(), RETRY_AFTER_SILENCE)
             except serial.SerialTimeoutException:
                 raise LinkError(advice.stalled(self._name)) from None

@@ -3,7 +3,6 @@
 import copy
 
 import pytest
-from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives.asymmetric import ec, x25519
 from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 
@@ -58,10 +57,9 @@ def test_a_bad_peer_raises_what_both_libraries_would():
         montgomery.exchange(other_curve)
 
 
-def test_no_signing_and_no_export():
+def test_no_export():
     p256, montgomery = as_cryptography(ReferenceKey("P-256")), as_cryptography(ReferenceKey("X25519"))
     for call in (
-        lambda: p256.sign(b"", ec.ECDSA(hashes.SHA256())),
         lambda: p256.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption()),
         p256.private_numbers,
         montgomery.private_bytes_raw,

@@ -32,7 +32,7 @@ class Family(abc.ABC):
     coordinates: ClassVar[int]  # the numbers in an element
     key_type: ClassVar[str | None] = None  # JOSE's name for the standards that its key files follow
     has_compressed_form: ClassVar[bool] = False  # beside the usual one
-    has_invalid_elements: ClassVar[bool] = True  # false if any bytes of the right length are a public key
+    has_invalid_elements: ClassVar[bool] = True  # false if random bytes are often a public key
     only_curve: ClassVar[str | None] = None  # the name of its one curve, if users can give no others
 
     def __repr__(self) -> str:
@@ -63,6 +63,9 @@ class Family(abc.ABC):
         return self.decode(curve, data) if any(data) else self.arithmetic(curve).identity
 
     # Public keys and shared secrets
+
+    def public_bytes(self, curve: Curve) -> int:
+        return self.element_bytes(curve)
 
     def secret_bytes(self, curve: Curve) -> int:
         return self.genus * curve.field_bytes

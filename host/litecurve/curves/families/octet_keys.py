@@ -10,6 +10,10 @@ from litecurve.errors import InvalidKeyError
 
 class OctetKeys(Family):
     key_type = "OKP"
+    has_invalid_elements = False
+
+    def public_bytes(self, curve: Curve) -> int:
+        return curve.field_bytes
 
     def plain_public(self, curve: Curve, data: bytes) -> bytes:
         little_endian(curve, data)

@@ -15,7 +15,6 @@ from litecurve.errors import InvalidKeyError
 class _X25519(OctetKeys):
     coefficient_names = ("A",)
     coordinates = 1
-    has_invalid_elements = False
     only_curve = "X25519"
 
     def arithmetic(self, curve: Curve) -> Group[Any]:

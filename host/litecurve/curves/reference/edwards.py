@@ -35,6 +35,10 @@ class Edwards:
             return False
         return (a.y**2 - a.x**2 - 1 - self.d * a.x**2 * a.y**2) % self.p == 0
 
+    def u_of(self, a: Point) -> int:
+        """The point's u on the Montgomery form of the curve, where the identity is written 0."""
+        return (1 + a.y) * pow(1 - a.y, self.p - 2, self.p) % self.p
+
     def abscissas(self, y: int) -> list[int]:
         """Every x that puts (x, y) on the curve."""
         return self.field.roots((self.d * y * y + 1) % self.p, 0, (1 - y * y) % self.p)

@@ -1,0 +1,116 @@
+"""Messages and signatures, between the forms that callers have and those that the device takes."""
+
+import hashlib
+import re
+import warnings
+from collections.abc import Iterable
+
+from litecurve.curves.curve import Curve
+from litecurve.errors import AssumptionWarning, InvalidSignatureError, UnsupportedError
+
+HASHES = ("sha1", "sha224", "sha256", "sha384", "sha512", "sha3-224", "sha3-256", "sha3-384", "sha3-512")
+MAX_MESSAGE_BYTES = 16 << 20  # where the device hashes
+_MAX_DIGEST_BYTES = 64
+_BYTES = bytes | bytearray | memoryview
+
+
+def hash_name(curve: Curve, chosen: str | None) -> str | None:
+    """The hash that the host applies, from HASHES; None on a curve where the device hashes."""
+    if not curve.family.signs_digest:
+        if chosen is not None:
+            raise UnsupportedError(f"{curve.name} hashes a message in its own way; choose no hash")
+        return None
+    if chosen is None:
+        return "sha256" if curve.field_bits <= 256 else "sha384" if curve.field_bits <= 384 else "sha512"
+    for name in HASHES:
+        if re.sub("[-_]", "", str(chosen).lower()) == name.replace("-", ""):
+            return name
+    raise UnsupportedError(f"unknown hash {str(chosen)[:32]!r}; use one of {', '.join(HASHES)}")
+
+
+def digest(name: str, blocks: Iterable[bytes]) -> bytes:
+    hasher = hashlib.new(name.replace("-", "_"))
+    for block in blocks:
+        hasher.update(block)
+    return hasher.digest()
+
+
+def device_message(curve: Curve, message: bytes, hash: str | None, prehashed: bool) -> bytes:
+    """What the device signs: ECDSA's digest, or else the message itself."""
+    if not isinstance(message, _BYTES):
+        raise UnsupportedError(f"a message must be bytes, not {type(message).__name__}")
+    message, name = bytes(message), hash_name(curve, hash)
+    if name is None:
+        if prehashed:
+            raise UnsupportedError(f"{curve.name} signs a whole message, not a digest; leave out prehashed")
+        if len(message) > MAX_MESSAGE_BYTES:
+            raise UnsupportedError(
+                f"a message on {curve.name} may have up to {MAX_MESSAGE_BYTES >> 20} MiB; "
+                "use an ECDSA key, or sign a list of hashes"
+            )
+        return message
+    if not prehashed:
+        return digest(name, [message])
+    if hash is not None and len(message) != (size := len(digest(name, []))):
+        raise UnsupportedError(f"a {name} digest has {size} bytes, not {len(message)}")
+    if not 0 < len(message) <= _MAX_DIGEST_BYTES:
+        raise UnsupportedError(
+            f"a digest has 1 to {_MAX_DIGEST_BYTES} bytes, not {len(message)}; for a message, leave out prehashed"
+        )
+    return message
+
+
+def plain_bytes(curve: Curve) -> int:
+    """The length of a signature as the device has it: two halves, each as long as n."""
+    return 2 * ((curve.key_order().bit_length() + 7) // 8)
+
+
+def from_device(curve: Curve, plain: bytes) -> bytes:
+    """ECDSA's r and s as DER. Any other signature stays as it is."""
+    if not curve.family.signs_digest:
+        return plain
+    half = len(plain) // 2
+    return to_der(int.from_bytes(plain[:half]), int.from_bytes(plain[half:]))
+
+
+def to_der(r: int, s: int) -> bytes:
+    from cryptography.hazmat.primitives.asymmetric import utils  # slow to import
+
+    return utils.encode_dss_signature(r, s)
+
+
+def to_device(curve: Curve, signature: bytes) -> bytes:
+    """Checks the form alone. The ranges are the firmware's to check."""
+    if not isinstance(signature, _BYTES):
+        raise InvalidSignatureError(f"a signature must be bytes, not {type(signature).__name__}")
+    signature, size = bytes(signature), plain_bytes(curve)
+    if not curve.family.signs_digest:
+        if len(signature) != size:
+            raise InvalidSignatureError(f"a signature on {curve.name} has {size} bytes, not {len(signature)}")
+        return signature
+    from cryptography.hazmat.primitives.asymmetric import utils
+
+    try:
+        return b"".join(number.to_bytes(size // 2) for number in utils.decode_dss_signature(signature))
+    except ValueError:
+        raise InvalidSignatureError(
+            "the signature is malformed: ECDSA's is exactly one DER sequence of two positive numbers"
+        ) from None
+    except OverflowError:
+        raise InvalidSignatureError(
+            f"the signature's numbers are out of range for {curve.name}; is it from another curve?"
+        ) from None
+
+
+def from_any_form(curve: Curve, signature: bytes) -> bytes:
+    """A well-formed signature, also from ECDSA's r and s side by side, as JOSE and PKCS#11 write them."""
+    try:
+        to_device(curve, signature)
+    except InvalidSignatureError:
+        if len(signature) != plain_bytes(curve):
+            raise
+        warnings.warn(
+            "the signature is not DER; assumed that it is r, then s", AssumptionWarning, stacklevel=2
+        )
+        return from_device(curve, signature)
+    return signature

@@ -1,0 +1,28 @@
+"""Sending a message that may not fit one frame, for SIGN and VERIFY."""
+
+from dataclasses import replace
+
+from litecurve.errors import LinkError
+from litecurve.link.link import MAX_BODY_BYTES, Link, Reply, Timing
+from litecurve.link.protocol import ID_BYTES, Command, Status
+
+_LENGTH_BYTES = 4
+_MOST_READINGS = 2  # Ed25519 hashes a message for its nonce, and again with the nonce's point
+
+
+def request_with_message(link: Link, command: Command, body: bytes, message: bytes) -> Reply:
+    """The last reply, with the cycles of all. Any other request would cancel these, so other threads wait."""
+    body += len(message).to_bytes(_LENGTH_BYTES)
+    first_id, sent = link.next_id(), min(len(message), MAX_BODY_BYTES - len(body))
+    with link.held():
+        reply = link.request(command, body + message[:sent], first_id)
+        core, total = reply.timing.core_cycles, reply.timing.total_cycles
+        while reply.status is Status.WANTS_MESSAGE:
+            if sent == _MOST_READINGS * len(message):
+                raise LinkError("the device asks for more than the whole message; load its bitstream again")
+            start = sent % len(message)
+            part = message[start : start + MAX_BODY_BYTES - ID_BYTES]
+            sent += len(part)
+            reply = link.request(Command.MORE, first_id + part)
+            core, total = core + reply.timing.core_cycles, total + reply.timing.total_cycles
+    return replace(reply, timing=Timing(core, total))
