@@ -77,7 +77,8 @@ class Gowin(Flow):
         (module,) = design["modules"].values()
         wanted = {_tile(cell): _contents(cell) for cell in fill_roms(module["cells"].values(), roms)}
         (folder / "patched.json").write_text(json.dumps(design))
-        packer = [sys.executable, "-m", "apycula.gowin_pack", "-d", FAMILY, "-o", "packed.fs", "patched.json"]
+        options = ("-d", FAMILY, "--mspi_as_gpio")  # which hands the flash's pins to the design
+        packer = [sys.executable, "-m", "apycula.gowin_pack", *options, "-o", "packed.fs", "patched.json"]
         run(packer, folder, "gowin_pack.log")
         block_ram.check(wanted, _unpacked(folder / "packed.fs", list(wanted)))
         return (folder / "packed.fs").read_bytes()

@@ -1,10 +1,12 @@
-// Runs the simulated SoC, with its UART on a file descriptor and its noise input on a file.
+// Runs the simulated SoC, with its UART and its flash on file descriptors and its noise input on a file.
 //
-//     soc UART_DESCRIPTOR NOISE_FILE [RECORDING SAMPLES]
+//     soc UART_DESCRIPTOR FLASH_DESCRIPTOR NOISE_FILE [RECORDING SAMPLES]
 //     soc --power-on
 //
 // The second form runs from reset, through the self-test, until the firmware first asks for noise. Nothing
 // has come from outside by then, so it saves that state. The first form goes on from it, if it is there.
+//
+// A FLASH_DESCRIPTOR of -1 gives a blank flash that is kept nowhere.
 //
 // RECORDING gets a line for each bus transfer to the core: its first cycle, 1 for a write, the word
 // address and the data. SAMPLES gets a 32-bit word for each cycle in which the CPU works and the core does
@@ -18,6 +20,8 @@
 //                                      and resets the SoC if it is not idle LIMIT cycles later
 //     watch LIMIT                      the same, but flips nothing
 //     hangs                            the number of those resets
+//     flash FITTED STATUS              fits or removes the flash chip, and sets its status register
+//     cut WRITES                       ends the program inside a write to the flash, after that many more
 #include <poll.h>
 #include <unistd.h>
 
@@ -27,6 +31,7 @@
 #include <cstring>
 
 #include "Vlitecurve.h"
+#include "flash_pins.h"
 #include "line.h"
 #include "verilated_save.h"
 #include "verilated_syms.h"
@@ -36,6 +41,8 @@ namespace {
 constexpr int CYCLES_BETWEEN_POLLS = 2048;
 constexpr int RESET_CYCLES = 8;
 constexpr int MOST_POWER_ON_CYCLES = 20000000;
+// Far less than a real chip takes, but enough that the firmware must wait.
+constexpr int PROGRAM_CYCLES = 500, ERASE_CYCLES = 5000;
 constexpr char POWERED_ON[] = "powered-on.state";
 
 class Recorder {
@@ -67,12 +74,12 @@ class Recorder {
 class Probe {
   public:
     // Returns false once the owner has gone.
-    bool serve() {
+    bool serve(FlashChip &flash) {
         char line[256], name[128];
         if (fgets(line, sizeof line, stdin) == nullptr) {
             return false;
         }
-        unsigned word, bit;
+        unsigned word, bit, is_fitted;
         if (sscanf(line, "dump %127s", name) == 1) {
             const VerilatedVar &memory = find(name);
             for (size_t i = 0; i < memory.totalSize(); i++) {
@@ -87,7 +94,9 @@ class Probe {
             byte_ = &unused_;
             after_ = 0;
             elapsed_ = -1;
-        } else {
+        } else if (sscanf(line, "flash %u %hhu", &is_fitted, &flash.status) == 2) {
+            flash.is_fitted = is_fitted;
+        } else if (sscanf(line, "cut %ld", &flash.writes_until_cut) != 1) {
             printf("%u", hangs_);
         }
         puts("");
@@ -168,24 +177,28 @@ int main(int argc, char **argv) {
         save_power_on();
         return 0;
     }
-    FILE *noise = argc == 3 || argc == 5 ? fopen(argv[2], "rb") : nullptr;
-    FILE *recording = argc == 5 ? fopen(argv[3], "w") : nullptr;
-    FILE *samples = argc == 5 ? fopen(argv[4], "w") : nullptr;
-    if (noise == nullptr || (argc == 5 && (recording == nullptr || samples == nullptr))) {
-        fputs("usage: soc UART_DESCRIPTOR NOISE_FILE [RECORDING SAMPLES]\n", stderr);
+    FILE *noise = argc == 4 || argc == 6 ? fopen(argv[3], "rb") : nullptr;
+    FILE *recording = argc == 6 ? fopen(argv[4], "w") : nullptr;
+    FILE *samples = argc == 6 ? fopen(argv[5], "w") : nullptr;
+    if (noise == nullptr || (argc == 6 && (recording == nullptr || samples == nullptr))) {
+        fputs("usage: soc UART_DESCRIPTOR FLASH_DESCRIPTOR NOISE_FILE [RECORDING SAMPLES]\n", stderr);
         return 2;
     }
     Recorder recorder(recording, samples);
     Line line(atoi(argv[1]));
+    FlashPins flash(atoi(argv[2]));
+    flash.chip.program_time = PROGRAM_CYCLES;
+    flash.chip.erase_time = ERASE_CYCLES;
     Probe probe;
     Vlitecurve soc;
     power_on(soc);
 
     // A byte takes a few cycles to wake the firmware, so `idle` counts only at the end of a quiet stretch.
     bool quiet = false;
+    double now = 0;
     for (;;) {
         short events = line.transfer(quiet);
-        if (events & ~POLLIN || (events && quiet && !probe.serve())) {
+        if (events & ~POLLIN || (events && quiet && !probe.serve(flash.chip))) {
             break;
         }
         quiet = true;
@@ -201,6 +214,7 @@ int main(int argc, char **argv) {
             if (soc.noise_taken) {
                 soc.noise = fgetc(noise) & 1;
             }
+            soc.flash_miso = flash.follow(++now, !soc.flash_cs_n, soc.flash_clk, soc.flash_mosi);
             if (recording != nullptr) {
                 recorder.sample(soc);
             }

@@ -1,4 +1,4 @@
-"""The SoC as Verilator runs it: the same RTL and firmware, with the UART, the noise and probes on ports."""
+"""The SoC as Verilator runs it: the same RTL and firmware, with the UART, noise, flash and probes on ports."""
 
 import json
 import shutil
@@ -20,19 +20,22 @@ from ..common.tools import digest, run, step
 from ..firmware import compiling
 from ..soc.crossing import CORE_DOMAIN
 from ..soc.elaboration import TOP, Design, elaborate
+from ..soc.flash import FlashController, StorePlace
 from ..soc.peripherals import Event
 from ..soc.soc import LiteCurveSoC, quiet_litex
 from ..soc.uart import Phy, Rates
 from . import verilator
 from .simulator import EXECUTABLE, FIRMWARE_ELF, STATE
 
-_HARNESS = [Path(__file__).with_name(name) for name in ("harness.cpp", "line.h")]
+FLASH_MODEL = [Path(__file__).with_name(name) for name in ("flash_chip.h", "flash_pins.h")]
+_HARNESS = [*(Path(__file__).with_name(name) for name in ("harness.cpp", "line.h")), *FLASH_MODEL]
 _PORTS = dict.fromkeys(
     ("tick", "reset", "idle", "noise", "noise_taken", "rx_valid", "rx_ready", "tx_valid"), 1
 )
 _PORTS |= {"rx_data": 8, "tx_data": 8}
 _PORTS |= {"core_request": 1, "core_ack": 1, "core_we": 1, "core_adr": 30, "core_data": 32}
 _PORTS |= {"core_busy": 1, "cpu_pc": 32}
+_PORTS |= dict.fromkeys(("flash_cs_n", "flash_clk", "flash_mosi", "flash_miso"), 1)
 # The CPU has no such port, so this reaches into it.
 _PC_PROBE = "module pc_probe(output [31:0] pc); assign pc = VexRiscv.decode_to_execute_PC; endmodule\n"
 _PUBLIC = f"{TOP}.vlt"
@@ -115,6 +118,7 @@ def elaborate_simulated(profile: Profile, folder: Path) -> Design:
         platform = _Platform()
         clocking = _Clocking(platform, profile)
         soc = LiteCurveSoC(platform, profile, clocking, _BytePhy(platform, clocking))
+        soc.flash = flash = FlashController(StorePlace())
         bus = soc.coprocessor.bus
         platform.sequencer_state = soc.coprocessor.sequencer_state()
         soc.specials += Instance("pc_probe", o_pc=platform.request("cpu_pc"))
@@ -125,6 +129,10 @@ def elaborate_simulated(profile: Profile, folder: Path) -> Design:
             platform.request("core_we").eq(bus.we),
             platform.request("core_adr").eq(bus.adr),
             platform.request("core_data").eq(Mux(bus.we, bus.dat_w, bus.dat_r)),
+            platform.request("flash_cs_n").eq(flash.cs_n),
+            platform.request("flash_clk").eq(flash.clk),
+            platform.request("flash_mosi").eq(flash.mosi),
+            flash.miso.eq(platform.request("flash_miso")),
             soc.sampler.noise.eq(platform.request("noise")),
             platform.request("noise_taken").eq(clocking.with_cpu(soc.sampler.taken)),
             platform.request("idle").eq(soc.sleeper.awaited == Event.BYTE_RECEIVED.value),

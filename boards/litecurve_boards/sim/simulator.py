@@ -18,6 +18,7 @@ from ..common.cache import cached
 from ..common.sources import sources_digest
 from ..common.tether import tether
 from ..common.tools import digest
+from .flash_file import opened_flash
 from .tcp_relay import relay
 
 EXECUTABLE, FIRMWARE_ELF, STATE = "soc", "firmware.elf", "state.json"
@@ -30,9 +31,10 @@ _MADE_FROM = (
 )
 
 
-def start(profile: str) -> "Simulator":
-    """The entry point that the host package finds."""
-    return Simulator(image_of(profile))
+def start(profile: str, flash: Path | None = None) -> "Simulator":
+    """The entry point that the host package finds. The file `flash` keeps the board's flash."""
+    with opened_flash(flash) if flash else contextlib.nullcontext() as descriptor:
+        return Simulator(image_of(profile), flash=descriptor)
 
 
 def image_of(profile: str) -> Path:
@@ -66,9 +68,16 @@ class Simulator:
     """The process ends when its input closes, which happens however this program ends."""
 
     def __init__(
-        self, image: Path, noise: str = "/dev/urandom", recording: tuple[Path, Path] | None = None
+        self,
+        image: Path,
+        noise: str = "/dev/urandom",
+        recording: tuple[Path, Path] | None = None,
+        flash: int | None = None,
     ) -> None:
-        """Each byte of the file `noise` gives a sample in its lowest bit. harness.cpp says what `recording` gets."""
+        """Each byte of the file `noise` gives a sample in its lowest bit. harness.cpp says what `recording` gets.
+
+        `flash` is a descriptor from `opened_flash`.
+        """
         try:
             device_end, self._host_end = os.openpty()  # held open, so that the line outlasts each client
         except OSError as error:
@@ -77,11 +86,17 @@ class Simulator:
         self.address = os.ttyname(self._host_end)
         try:
             self._process = subprocess.Popen(
-                [image / EXECUTABLE, str(device_end), noise, *(recording or ())],
+                [
+                    image / EXECUTABLE,
+                    str(device_end),
+                    str(-1 if flash is None else flash),
+                    noise,
+                    *(recording or ()),
+                ],
                 cwd=image,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                pass_fds=[device_end],
+                pass_fds=[device_end] if flash is None else [device_end, flash],
                 start_new_session=True,  # Ctrl-C is for the owner to handle
             )
         except OSError as error:

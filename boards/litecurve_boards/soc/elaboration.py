@@ -103,6 +103,9 @@ def elaborate(soc: LiteCurveSoC, folder: Path) -> Design:
     facts = addresses | {f"EVENT_{event.name}": event.value for event in Event} | {"TICK_BITS": TICK_BITS}
     facts["HIGH_BAUDRATE"] = soc.uart_phy.rates.high
     facts |= {"CORE_CYCLES": soc.clock_ratio.numerator, "CPU_CYCLES": soc.clock_ratio.denominator}
+    if soc.flash:
+        place = soc.flash.place
+        facts |= {"STORE_OFFSET": place.offset, "LIFTS_PROTECTION": int(place.lifts_protection)}
     soc_header = header({f"SOC_{name}": value for name, value in facts.items()})
     headers = {"soc.h": soc_header, "regions.ld": export.get_linker_regions(soc.mem_regions)}
     return Design(tuple(sources), _fingerprint(folder, sources), firmware, microcode, headers)

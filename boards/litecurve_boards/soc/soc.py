@@ -16,6 +16,7 @@ from litecurve_gateware.rtl.core import Core
 
 from .cpu import cpu_of
 from .crossing import CORE_DOMAIN, Crossing
+from .flash import FlashController
 from .peripherals import Event, Indicators, NoiseSampler, Sleeper
 from .uart import Phy, Uart
 
@@ -28,7 +29,10 @@ class LiteCurveSoC(SoCCore):
 
     `clocking` gives the domain `sys`, and `core` too if the profile's core has a clock of its own.
     The ROM and the RAM are block RAM, unless a board brings its own `memories`, with a `bus` and a `ram_bus`.
+    It has a key store if the board sets `flash`.
     """
+
+    flash: FlashController | None = None
 
     def __init__(
         self,

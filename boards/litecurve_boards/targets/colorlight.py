@@ -5,6 +5,7 @@ from litex_boards.platforms import colorlight_i5
 from litecurve_gateware.profile import Profile
 
 from ..flows.ecp5 import Ecp5
+from ..soc.flash import StorePlace
 from ..soc.soc import LiteCurveSoC
 from ..soc.uart import Rates
 from .board import Board
@@ -13,9 +14,12 @@ from .parts.noise import RingOscillators, ecp5_lut
 from .parts.pins import output
 from .parts.serial_pins import SerialPins
 from .parts.status_light import StatusLight
+from .parts.store_flash import store_flash
 from .parts.usb import COLORLIGHT_I5_USB, COLORLIGHT_I9_USB
 
 _MODULES = {"25F": ("i5", "7.0"), "45F": ("i9", "7.2")}  # with their versions
+# The i5's chip has only 2 MiB. It is sold protected, and openFPGALoader protects it again after writing.
+_STORE_PLACES = {"25F": StorePlace(0x1E0000, lifts_protection=True), "45F": StorePlace(lifts_protection=True)}
 
 
 def _make_soc(fpga: str, profile: Profile, rates: Rates) -> LiteCurveSoC:
@@ -24,6 +28,7 @@ def _make_soc(fpga: str, profile: Profile, rates: Rates) -> LiteCurveSoC:
     soc = LiteCurveSoC(
         platform, profile, ecp5.Clocking(platform, None, profile.clock_mhz, profile.cpu_mhz), phy
     )
+    soc.flash = store_flash(platform.request("spiflash"), _STORE_PLACES[fpga])
     soc.rings = RingOscillators(soc.sampler, ecp5_lut, soc.crg.pll.locked, profile.cpu_mhz)
     soc.light = StatusLight(soc.indicators, soc.core_is_busy, profile.cpu_mhz)
     soc.comb += platform.request("user_led_n").eq(~soc.light.lit)

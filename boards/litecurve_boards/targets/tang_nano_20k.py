@@ -11,6 +11,7 @@ from migen.genlib.resetsync import AsyncResetSynchronizer
 from litecurve_gateware.profile import Profile
 
 from ..flows.gowin import FAMILY, Gowin
+from ..soc.flash import StorePlace
 from ..soc.soc import LiteCurveSoC
 from ..soc.uart import Rates
 from .board import Board, Chip
@@ -18,6 +19,7 @@ from .parts.noise import RingOscillators, gowin_lut
 from .parts.pins import output
 from .parts.reset_timer import ResetTimer
 from .parts.serial_pins import SerialPins
+from .parts.store_flash import store_flash
 from .parts.usb import TANG_NANO_20K_USB
 
 _CRYSTAL_MHZ = 27
@@ -40,6 +42,7 @@ def _make_soc(fpga: str, profile: Profile, rates: Rates) -> LiteCurveSoC:
     platform = sipeed_tang_nano_20k.Platform(toolchain="apicula")
     phy = SerialPins(platform.request("serial"), profile.clock_mhz, rates)
     soc = LiteCurveSoC(platform, profile, Clocking(platform, profile.clock_mhz), phy)
+    soc.flash = store_flash(platform.request("spiflash"), StorePlace())
     soc.rings = RingOscillators(soc.sampler, gowin_lut, ~soc.crg.timer.waiting, profile.clock_mhz)
     lights = (soc.indicators.passed, soc.indicators.failed, soc.coprocessor.busy)
     soc.comb += [platform.request("led_n", number).eq(~light) for number, light in enumerate(lights)]

@@ -5,6 +5,7 @@ from litex_boards.platforms import radiona_ulx3s
 from litecurve_gateware.profile import Profile
 
 from ..flows.ecp5 import Ecp5
+from ..soc.flash import StorePlace
 from ..soc.soc import LiteCurveSoC
 from ..soc.uart import Rates
 from .board import Board
@@ -12,6 +13,7 @@ from .parts import ecp5
 from .parts.noise import RingOscillators, ecp5_lut
 from .parts.pins import output
 from .parts.serial_pins import SerialPins
+from .parts.store_flash import store_flash
 from .parts.usb import ULX3S_USB
 
 
@@ -21,6 +23,7 @@ def _make_soc(fpga: str, profile: Profile, rates: Rates) -> LiteCurveSoC:
     soc = LiteCurveSoC(
         platform, profile, ecp5.Clocking(platform, "rst", profile.clock_mhz, profile.cpu_mhz), phy
     )
+    soc.flash = store_flash(platform.request("spiflash"), StorePlace())
     soc.rings = RingOscillators(soc.sampler, ecp5_lut, soc.crg.pll.locked, profile.cpu_mhz)
     lights = (soc.indicators.passed, soc.indicators.failed, soc.core_is_busy)
     soc.sync += [platform.request("user_led", number).eq(light) for number, light in enumerate(lights)]

@@ -1,5 +1,6 @@
 """Reaches the simulator through its entry points, so that this package needs no LiteX."""
 
+from pathlib import Path
 from typing import Any, Protocol
 
 from litecurve.curves.curve import Curve
@@ -41,9 +42,9 @@ def profile_of(address: str) -> str | None:
     return (profile or DEFAULT_PROFILE) if name == "sim" else None
 
 
-def start(profile: str) -> Simulator:
-    """Builds the simulator on first use, with progress on standard error."""
-    simulator: Simulator = _load("litecurve.simulators", "verilator")(profile)
+def start(profile: str, flash: Path | None = None) -> Simulator:
+    """Builds the simulator on first use, with progress on standard error. The file `flash` keeps its flash."""
+    simulator: Simulator = _load("litecurve.simulators", "verilator")(profile, flash)
     return simulator
 
 

@@ -1,34 +1,37 @@
 // Runs a board from power-on: its crystal, its flash, its button and the host's end of its serial line.
 //
-//     bench FLASH_FILE FLASH_WAKE_SECONDS CRYSTAL_HZ +lock_microseconds=N
+//     bench FLASH_FILE FLASH_MAKER FLASH_STATUS FLASH_WAKE_SECONDS CRYSTAL_HZ +lock_microseconds=N
 //
-// Each line of input is `send_baud RATE`, `receive_baud RATE`, `send BYTE`, `button 0|1` or `run SECONDS`.
+// Each line of input is `send_baud RATE`, `receive_baud RATE`, `send BYTE`, `button 0|1`,
+// `erase_seconds SECONDS` or `run SECONDS`.
 // Time passes only in `run`, which ends early when something shows at the pins. It answers with one line: the
 // time, the PLL's frequency, the LEDs, the trigger, the byte received or -1, and 1 if that byte was badly
 // framed.
+#include <fcntl.h>
+
 #include <algorithm>
 #include <cstdio>
-#include <fstream>
 #include <iostream>
-#include <iterator>
 #include <limits>
 
 #include "Vboard.h"
+#include "flash_pins.h"
 #include "host_uart.h"
-#include "spi_flash.h"
 
 namespace {
 
 constexpr double NEVER = std::numeric_limits<double>::infinity();
 constexpr int RANDOM_START = 2, SEED = 1;
+constexpr double PROGRAM_SECONDS = 0.0007, ERASE_SECONDS = 0.045; // the data sheets' usual times
 
 class Bench {
   public:
     Vboard board;
     UartSender sender;
+    FlashPins flash;
     double send_bit_time = NEVER, receive_bit_time = NEVER;
 
-    Bench(SpiFlash flash, double crystal_hz) : flash_(std::move(flash)), crystal_hz_(crystal_hz) {
+    Bench(int flash_file, double crystal_hz) : flash(flash_file), crystal_hz_(crystal_hz) {
         board.crystal = board.pll_clock = board.button = board.picoseconds = 0;
         board.serial_rx = board.flash_miso = 1;
         board.eval();
@@ -42,8 +45,7 @@ class Bench {
             next_edge();
             board.serial_rx = sender.level(now_, send_bit_time);
             board.eval();
-            board.flash_miso = flash_.follow(now_, !board.flash_cs_n, board.flash_clk, board.flash_mosi,
-                                             !board.flash_hold_n);
+            board.flash_miso = flash.follow(now_, !board.flash_cs_n, board.flash_clk, board.flash_mosi);
             received = receiver_.watch(now_, receive_bit_time, board.serial_tx);
         }
         printf("%.12f %u %u %u %d %d\n", now_, board.pll_hz, board.leds, board.trigger,
@@ -70,7 +72,6 @@ class Bench {
         }
     }
 
-    SpiFlash flash_;
     UartReceiver receiver_;
     double crystal_hz_, now_ = 0, crystal_edge_ = 0, pll_edge_ = NEVER;
 };
@@ -84,6 +85,8 @@ void obey(Bench &bench, const std::string &command, double value) {
         bench.sender.unsent.push_back(static_cast<uint8_t>(value));
     } else if (command == "button") {
         bench.board.button = value != 0;
+    } else if (command == "erase_seconds") {
+        bench.flash.chip.erase_time = value;
     } else if (command == "run") {
         bench.run(value);
     } else {
@@ -94,15 +97,20 @@ void obey(Bench &bench, const std::string &command, double value) {
 } // namespace
 
 int main(int argc, char **argv) try {
-    if (argc != 5) {
-        throw std::runtime_error(
-            "usage: bench FLASH_FILE FLASH_WAKE_SECONDS CRYSTAL_HZ +lock_microseconds=N");
+    if (argc != 7) {
+        throw std::runtime_error("bench.cpp begins with the arguments that this needs");
     }
     Verilated::commandArgs(argc, argv);
     Verilated::randReset(RANDOM_START); // for whatever has no initial value
     Verilated::randSeed(SEED);
-    std::ifstream file(argv[1], std::ios::binary);
-    Bench bench(SpiFlash({std::istreambuf_iterator<char>(file), {}}, std::stod(argv[2])), std::stod(argv[3]));
+    Bench bench(open(argv[1], O_RDWR), std::stod(argv[5]));
+    FlashChip &chip = bench.flash.chip;
+    chip.is_strict = true;
+    chip.maker_and_kind = std::stoi(argv[2]);
+    chip.status = std::stoi(argv[3]);
+    chip.wake_time = std::stod(argv[4]);
+    chip.program_time = PROGRAM_SECONDS;
+    chip.erase_time = ERASE_SECONDS;
     std::string command;
     for (double value; std::cin >> command >> value;) {
         obey(bench, command, value);

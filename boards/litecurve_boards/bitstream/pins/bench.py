@@ -6,7 +6,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Self
 
-from .top_level import TopLevel
+from .top_level import FLASH_FILE, TopLevel
+from .wiring import Flash
 
 _FLASH_WAKE_SECONDS = 3e-6  # tRES1 of the W25Q128
 _LOCK_MICROSECONDS = 10_000
@@ -27,8 +28,11 @@ class Bench:
         program: Sequence[int] | None = None,
         flash_wake: float = _FLASH_WAKE_SECONDS,
         lock_microseconds: int = _LOCK_MICROSECONDS,
+        flash: Flash | None = None,
     ) -> None:
-        top.install(folder, program or top.firmware)
+        """`flash` replaces the board's usual chip. A folder that an earlier bench ran in keeps its flash."""
+        flash = flash or top.wiring.flash
+        top.install(folder, program or top.firmware, flash.mebibytes << 20)
         self.top = top
         self.now, self.pll_hz, self.badly_framed, self.bytes_moved = 0.0, 0, 0, 0
         self.lit: frozenset[str] = frozenset()
@@ -37,7 +41,8 @@ class Bench:
         self.received = bytearray()
         self.rng = random.Random("host")
         crystal_hz = top.wiring.crystal_mhz * 10**6
-        arguments = ("flash.bin", str(flash_wake), str(crystal_hz), f"+lock_microseconds={lock_microseconds}")
+        numbers = (flash.maker_and_kind, flash.status, flash_wake, crystal_hz)
+        arguments = (FLASH_FILE, *map(str, numbers), f"+lock_microseconds={lock_microseconds}")
         self._process = subprocess.Popen(
             [top.executable, *arguments], cwd=folder, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
         )

@@ -7,15 +7,16 @@ from pathlib import Path
 
 from ...common.cache import cached
 from ...common.tools import digest, require, run
+from ...sim.simulated_soc import FLASH_MODEL
 from ...sim.verilator import VERILATOR, verilate
 from .wiring import Wiring
 
 HERE = Path(__file__).parent
 MODELS = HERE / "models"
-_BENCH = ("bench.cpp", "host_uart.h", "spi_flash.h")
+_BENCH = (HERE / "bench.cpp", HERE / "host_uart.h", *FLASH_MODEL)
 _OWN_MODELS = {
     "ice40": ("ice40_pll.v", "ice40_block_ram.v"),
-    "ecp5": ("ecp5_pll.v", "ecp5_block_ram.v", "ecp5_multiplier.v"),
+    "ecp5": ("ecp5_pll.v", "ecp5_block_ram.v", "ecp5_multiplier.v", "ecp5_flash_clock.v"),
     "gowin": ("gowin_pll.v", "gowin_block_ram.v", "gowin_multiplier.v"),
 }
 _YOSYS_MODELS = {
@@ -36,7 +37,7 @@ def compiled(wiring: Wiring, design: str, soc_runs: str, options: Sequence[str],
         "design.v": re.sub(r"(?s)/\*.*?\*/|//[^\n]*", "", design),  # the comments hold dates
         "board.v": wiring.verilog(soc_runs),
         **{name: (MODELS / name).read_text() for name in models},
-        **{name: (HERE / name).read_text() for name in _BENCH},
+        **{path.name: path.read_text() for path in _BENCH},
     }
     sources["cells.v"] = _yosys_models(wiring.family, "".join(sources.values()))
     arguments = [*_OPTIONS, *options, *(name for name in sources if not name.endswith(".h"))]

@@ -15,6 +15,8 @@ from .. import build
 from .executable import compiled
 from .wiring import WIRINGS
 
+FLASH_FILE = "flash.bin"
+
 
 class TopLevel:
     """Unless `real_pace`, one counter is shorter, so that a noise sample takes about 1 us instead of 10."""
@@ -38,10 +40,12 @@ class TopLevel:
         options = ("-MAKEFLAGS", "OPT_FAST=-O2")
         return compiled(self.wiring, verilog, "!fpga.sys_rst", options, self.target.work)
 
-    def install(self, folder: Path, program: Sequence[int]) -> None:
+    def install(self, folder: Path, program: Sequence[int], flash_bytes: int) -> None:
         """Writes the memories' contents where the bench runs, with the words of `program` as the firmware."""
         for contents in self.target.work.glob("*.init"):
             shutil.copy(contents, folder)
         for rom, words in self.design.roms(program, self.microcode).items():
             (folder / rom.name).write_text(rom.text(words))
-        (folder / "flash.bin").write_bytes(self.design.image(b"", program))
+        flash, image = folder / FLASH_FILE, self.design.image(b"", program)
+        kept = flash.read_bytes()[len(image) :] if flash.exists() else b""
+        flash.write_bytes((image + kept).ljust(flash_bytes, b"\xff"))
