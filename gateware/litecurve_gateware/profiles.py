@@ -136,7 +136,14 @@ def _serial_families() -> tuple[Support, ...]:
 def _small_prime() -> Profile:
     units, families = (SerialPrimeUnit(),), _serial_families()
     return Profile(
-        "small-prime", units, families, clock_mhz=21, rom_words=2048, is_compact=True, cpu="minimal"
+        "small-prime",
+        units,
+        families,
+        clock_mhz=21,
+        rom_words=2048,
+        is_compact=True,
+        cpu="minimal",
+        cpu_rom_kib=48,
     )
 
 

@@ -10,6 +10,7 @@ from migen import ClockDomain
 from litecurve_gateware.profile import Profile
 
 from ..flows.ice40 import Ice40
+from ..soc.flash import FlashController, StorePlace
 from ..soc.soc import LiteCurveSoC
 from ..soc.uart import Rates
 from .board import Board, Chip
@@ -39,11 +40,13 @@ class Clocking(LiteXModule):
 def _make_soc(fpga: str, profile: Profile, rates: Rates) -> LiteCurveSoC:
     platform = icebreaker.Platform()
     phy = SerialPins(platform.request("serial"), profile.clock_mhz, rates)
-    memories = FlashRom(platform.request("spiflash"), _FIRMWARE_OFFSET, 1024 * profile.cpu_rom_kib)
+    flash = FlashController(StorePlace())
+    memories = FlashRom(platform.request("spiflash"), _FIRMWARE_OFFSET, 1024 * profile.cpu_rom_kib, flash)
     clocking = Clocking(platform, profile.clock_mhz)
     # Block RAM is scarce, and these profiles' requests are short.
     receive_queue_bytes = 512 if profile.has_serial_unit else 1024
     soc = LiteCurveSoC(platform, profile, clocking, phy, memories, receive_queue_bytes)
+    soc.flash = flash
     soc.rings = RingOscillators(soc.sampler, ice40_lut, soc.crg.pll.locked, profile.clock_mhz)
     soc.light = StatusLight(soc.indicators, soc.coprocessor.busy, profile.clock_mhz)
     soc.comb += [
