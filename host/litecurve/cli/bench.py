@@ -1,5 +1,6 @@
 """`bench`: the cycles of each curve and method, from the device's own counters."""
 
+import dataclasses
 import json
 import random
 import statistics
@@ -9,6 +10,7 @@ import click
 
 from litecurve.cli import options, output
 from litecurve.cli.target import Target, pass_target
+from litecurve.cli.trial import MESSAGE, try_signature
 from litecurve.curves import reference
 from litecurve.curves.curve import Curve
 from litecurve.curves.curvefile import load_curve
@@ -52,10 +54,10 @@ def bench(
     seed: int,
     as_json: bool,
 ) -> None:
-    """Measure the cycles of scalar_mult and of an exchange.
+    """Measure the cycles of scalar_mult, an exchange and a signature.
 
-    Without a CURVE it takes every named curve that the device has. Each result is checked against the
-    host's reference arithmetic. It uses no slot.
+    Without a CURVE it takes every named curve that the device has. Each result is checked on the host.
+    Signing borrows a free slot, and is left out if there is none.
     """
     curves = [load_curve(name) for name in dict.fromkeys(names)]
     products: list[Row] = []
@@ -68,11 +70,19 @@ def bench(
                 products += _time_methods(
                     device, curve, chosen, facts.variable_time_methods, bits, runs, seed
                 )
-                if curve.generator is not None and curve.n and curve.cofactor:
+                if curve.family.derives and curve.generator is not None and curve.n and curve.cofactor:
                     exchanges.append(_time_exchange(device, curve, seed))
+        signing = [curve for curve, _ in plan]
+        if not (curves or methods):
+            signing = [load_curve(name) for name in facts.signing_curves]
+        signing = [curve for curve in signing if workload.signs_on(device, curve)]
+        if signing and all(slot.curve for slot in facts.slots):
+            output.note("note: signatures are left out, as they need a free slot")
+            signing = []
+        signatures = [row for curve in signing for row in _time_signature(device, curve, seed)]
     for row in products:
         row["seconds"] = row["mean_cycles"] / facts.clock_hz
-    for row in exchanges:
+    for row in exchanges + signatures:
         row["seconds"] = row["total_cycles"] / facts.clock_hz
     results = {
         "format": FORMAT,
@@ -82,6 +92,7 @@ def bench(
         "seed": seed,
         "scalar_mult": products,
         "exchange": exchanges,
+        "signature": signatures,
     }
     if as_json:
         click.echo(json.dumps(results, indent=2))
@@ -164,6 +175,17 @@ def _time_exchange(device: Device, curve: Curve, seed: int) -> Row:
     return {"curve": curve.name, "core_cycles": timing.core_cycles, "total_cycles": timing.total_cycles}
 
 
+def _time_signature(device: Device, curve: Curve, seed: int) -> list[Row]:
+    private, _ = curve.family.random_key(curve, random.Random(seed))
+    trial = try_signature(device, curve, private)
+    if not trial.is_right:
+        raise DeviceError(f"a signature or its verdict on {curve.name} is wrong; do not trust this device")
+    return [
+        {"curve": curve.name, "operation": operation.name, **dataclasses.asdict(operation.timing)}
+        for operation in trial.operations
+    ]
+
+
 def _show(results: dict[str, Any]) -> None:
     def time(row: Row) -> str:
         return f"{1000 * row['seconds']:,.3f} ms"
@@ -181,12 +203,21 @@ def _show(results: dict[str, Any]) -> None:
         for row in results["scalar_mult"]
     ]
     output.table(products, header=("Curve", "Method", "Timing", *numbers), right=numbers)
-    if results["exchange"]:
-        output.result()
-        output.result("One exchange, in cycles. The total adds the firmware, but not the wire.")
-        numbers = ("Core", "Total", "Time")
-        exchanges = [
-            (row["curve"], f"{row['core_cycles']:,}", f"{row['total_cycles']:,}", time(row))
-            for row in results["exchange"]
-        ]
-        output.table(exchanges, header=("Curve", *numbers), right=numbers)
+    for kind, title, names in (
+        ("exchange", "One exchange", ("curve",)),
+        ("signature", f"One signature of {len(MESSAGE)} bytes", ("operation", "curve")),
+    ):
+        if results[kind]:
+            output.result()
+            output.result(f"{title}, in cycles. The total adds the firmware, but not the wire.")
+            numbers = ("Core", "Total", "Time")
+            rows = [
+                (
+                    *(row[name] for name in names),
+                    f"{row['core_cycles']:,}",
+                    f"{row['total_cycles']:,}",
+                    time(row),
+                )
+                for row in results[kind]
+            ]
+            output.table(rows, header=(*map(str.title, names), *numbers), right=numbers)

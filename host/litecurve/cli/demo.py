@@ -1,4 +1,4 @@
-"""`demo`: the self-test, then a key agreement on each family between the device and this machine."""
+"""`demo`: the self-test, then key agreements on each family, and signatures, between the device and this machine."""
 
 import contextlib
 from dataclasses import dataclass
@@ -8,14 +8,18 @@ import click
 from litecurve.cli import output
 from litecurve.cli.status import require_passed
 from litecurve.cli.target import Target, pass_target
+from litecurve.cli.trial import MESSAGE, Trial, try_signature
 from litecurve.curves.curve import Curve
 from litecurve.curves.curvefile import load_curve
+from litecurve.device import workload
 from litecurve.device.device import Device
 from litecurve.device.results import DeviceInfo
 from litecurve.errors import DeviceError, InvalidKeyError, LiteCurveError
 from litecurve.link.link import Timing
 
 DEFAULT_CURVES = ("P-256", "X25519", "B-163", "g2-b83", "g2-b127", "g2-p127")
+DEFAULT_SIGNING_CURVES = ("P-256", "Ed25519")
+_FIGURES = ("Cycles", "Core", "Total")
 
 
 @dataclass(frozen=True)
@@ -37,7 +41,7 @@ class Agreement:
 @click.argument("names", metavar="[CURVE]...", nargs=-1)
 @pass_target
 def demo(target: Target, names: tuple[str, ...]) -> None:
-    """Run the self-test, then agree keys with this machine.
+    """Run the self-test, then agree keys with this machine, and sign.
 
     The other side is OpenSSL or, on curves that `cryptography` lacks, the host's reference arithmetic.
     Without a CURVE it shows every family. It borrows one free slot.
@@ -52,14 +56,27 @@ def demo(target: Target, names: tuple[str, ...]) -> None:
         score = f"{sum(report.results.values())} of {len(report.results)} tests right"
         output.result(f"Self-test: {output.verdict(report.passed)} ({score})")
         require_passed(report)
-        agreements = []
+        signing = curves or [
+            load_curve(name) for name in DEFAULT_SIGNING_CURVES if name in facts.signing_curves
+        ]
+        signing = [curve for curve in signing if workload.signs_on(device, curve)]
+        agreements, trials = [], []
         for curve in curves or _default_curves(facts):
-            agreements.append(_agree(device, curve, slot))
-            _show_secrets(agreements[-1])
-    _show_summary(agreements, facts.clock_hz)
+            if curve.family.derives:
+                agreements.append(_agree(device, curve, slot))
+                _show_secrets(agreements[-1])
+        for curve in signing:
+            trials.append(try_signature(device, curve))
+            _show_signature(trials[-1])
+    if agreements:
+        _show_summary(agreements, facts.clock_hz)
+    if trials:
+        _show_trials(trials, facts.clock_hz)
     output.result()
-    output.result(f"Times are for one exchange at {clock}. The total adds the firmware, but not the wire.")
-    if wrong := [agreement.curve.name for agreement in agreements if not agreement.matches]:
+    output.result(f"Times are for one operation at {clock}. The total adds the firmware, but not the wire.")
+    wrong = [agreement.curve.name for agreement in agreements if not agreement.matches]
+    wrong += [f"a signature on {trial.curve.name}" for trial in trials if not trial.is_right]
+    if wrong:
         raise DeviceError(f"the two sides disagree on {', '.join(wrong)}; do not trust this device")
 
 
@@ -109,19 +126,37 @@ def _show_secrets(agreement: Agreement) -> None:
     output.result(f"  {agreement.peer_name:11}{theirs}")
 
 
+def _show_signature(trial: Trial) -> None:
+    output.result()
+    output.result(f"{trial.curve.name} signature of {len(MESSAGE)} bytes")
+    output.result(f"  {'device':11}{trial.signature.hex()}")
+    output.result(f"  {trial.verifier_name:11}{'accepts' if trial.signing.is_right else 'refuses'} it")
+
+
 def _show_summary(agreements: list[Agreement], clock_hz: int) -> None:
     rows = [
         (
-            agreement.curve.name,
-            agreement.curve.family.title,
-            output.security(agreement.curve),
-            f"{agreement.timing.core_cycles:,}",
-            f"{1000 * agreement.timing.core_cycles / clock_hz:.2f} ms",
-            f"{1000 * agreement.timing.total_cycles / clock_hz:.2f} ms",
-            "match" if agreement.matches else "MISMATCH",
+            each.curve.name,
+            each.curve.family.title,
+            output.security(each.curve),
+            *_cells(each.timing, each.matches, clock_hz),
         )
-        for agreement in agreements
+        for each in agreements
     ]
-    numbers = ("Cycles", "Core", "Total")
     output.result()
-    output.table(rows, header=("Curve", "Family", "Security", *numbers, "Result"), right=numbers)
+    output.table(rows, header=("Curve", "Family", "Security", *_FIGURES, "Result"), right=_FIGURES)
+
+
+def _show_trials(trials: list[Trial], clock_hz: int) -> None:
+    rows = [
+        (f"{operation.name} on {trial.curve.name}", *_cells(operation.timing, operation.is_right, clock_hz))
+        for trial in trials
+        for operation in trial.operations
+    ]
+    output.result()
+    output.table(rows, header=("Signature", *_FIGURES, "Result"), right=_FIGURES)
+
+
+def _cells(timing: Timing, matches: bool, clock_hz: int) -> tuple[str, ...]:
+    times = (f"{1000 * cycles / clock_hz:.2f} ms" for cycles in (timing.core_cycles, timing.total_cycles))
+    return f"{timing.core_cycles:,}", *times, "match" if matches else "MISMATCH"

@@ -12,7 +12,7 @@ import click
 from litecurve import textfile
 from litecurve.cli import output
 from litecurve.curves.curve import Curve
-from litecurve.errors import AssumptionWarning, InvalidKeyError
+from litecurve.errors import AssumptionWarning, InvalidKeyError, LiteCurveError
 
 if TYPE_CHECKING:
     from litecurve.keyfiles import PrivateKey
@@ -48,14 +48,14 @@ def read_private(
 
 
 @contextlib.contextmanager
-def naming(path: str) -> Iterator[None]:
+def naming(path: str, refusal: type[LiteCurveError] = InvalidKeyError) -> Iterator[None]:
     """Says which of a command's files a refusal or an assumption is about."""
     name = "standard input" if path == STANDARD_STREAM else path
     try:
         with noting(f"{name}: "):
             yield
-    except InvalidKeyError as error:
-        raise InvalidKeyError(f"{name}: {error}") from None
+    except refusal as error:
+        raise refusal(f"{name}: {error}") from None
 
 
 @contextlib.contextmanager

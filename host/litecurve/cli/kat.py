@@ -15,8 +15,8 @@ from litecurve.errors import DeviceError
 def kat(target: Target, file: str) -> None:
     """Run a file of known-answer vectors on the device.
 
-    FILE is NIST's ECC CDH, KeyPair or PKV file, the vectors of RFC 7748 or RFC 7027 in the same layout,
-    or a genus-2 vector file. Curves that the device lacks are skipped. No slot is used.
+    FILE is NIST's ECC CDH, KeyPair, PKV or SigVer file, the vectors of RFC 7748 or RFC 7027 in the same
+    layout, or a genus-2 vector file. Curves that the device lacks are skipped. No slot is used.
     """
     from litecurve.kat import Outcome, read_vectors
 

@@ -4,9 +4,19 @@ import functools
 
 import click
 
+from litecurve.device import signatures
+from litecurve.errors import UnsupportedError
+
 
 class Between(click.IntRange):
     name = "integer"  # click would call a typo "not a valid integer range"
+
+
+def _known_hash(_context: click.Context, _option: click.Parameter, name: str | None) -> str | None:
+    try:
+        return None if name is None else signatures.known_hash(name)
+    except UnsupportedError as error:
+        raise click.BadParameter(str(error)) from None
 
 
 slot = functools.partial(click.option, "--slot", metavar="N", type=int)
@@ -34,6 +44,7 @@ hash_name = click.option(
     "--hash",
     "hash_name",
     metavar="H",
+    callback=_known_hash,
     help="ECDSA's hash, such as sha512 or sha3-256.  [default: sha256, sha384 or sha512, by the curve's size]",
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON instead of tables.")

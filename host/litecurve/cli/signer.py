@@ -10,12 +10,12 @@ import click
 
 from litecurve.cli import inputs, options
 from litecurve.cli.target import Target
-from litecurve.curves.curve import Curve
 from litecurve.curves.curvefile import load_curve
 from litecurve.device.capabilities import require_signing_family
+from litecurve.device.device import Device
 from litecurve.device.key import Key
-from litecurve.device.tentative import tentative_keys
-from litecurve.errors import DeviceError, InvalidKeyError, LiteCurveError
+from litecurve.device.tentative import borrowed_slot
+from litecurve.errors import DeviceError, InvalidKeyError
 
 if TYPE_CHECKING:
     from litecurve.keyfiles import PrivateKey
@@ -34,31 +34,25 @@ class Signer:
     def paths(self) -> list[str | None]:
         return [self.keyfile, self.curve_source, self.password_file]
 
-    @functools.cached_property
-    def expected(self) -> Curve | None:
-        return None if self.curve_source is None else load_curve(self.curve_source)
-
-    @functools.cached_property
-    def private(self) -> "PrivateKey | None":
-        if self.keyfile is None:
-            return None
-        private = inputs.read_private(self.keyfile, self.expected, self.password_file, for_signatures=True)
-        require_signing_family(private.curve)
-        return private
-
     @contextlib.contextmanager
     def key(self, target: Target) -> Iterator[Key]:
         """Connects. A key from a file borrows a slot until the block ends."""
-        if self.private is not None:
-            with _borrowed_slot(target, self.private, self.keyfile or "") as key:
+        expected = None if self.curve_source is None else load_curve(self.curve_source)
+        if (path := self.keyfile) is not None:
+            private = inputs.read_private(path, expected, self.password_file, for_signatures=True)
+            require_signing_family(private.curve)
+            with (
+                target.connect() as device,
+                borrowed_slot(device, lambda: _import(device, private, path)) as key,
+            ):
                 yield key
             return
         assert self.slot is not None
         target.require_lasting_keys()
         with target.connect() as device:
             key = device.key(self.slot)
-            if self.expected not in (None, key.curve):
-                raise InvalidKeyError(f"the key is on {key.curve}, but --curve is {self.expected}")
+            if expected not in (None, key.curve):
+                raise InvalidKeyError(f"the key is on {key.curve}, but --curve is {expected}")
             require_signing_family(key.curve)
             yield key
 
@@ -83,18 +77,8 @@ def signer_options(command: Callable[..., None]) -> Callable[..., None]:
     return bundled
 
 
-@contextlib.contextmanager
-def _borrowed_slot(target: Target, private: "PrivateKey", path: str) -> Iterator[Key]:
-    """The key is tentative, so that the device erases it even if this program is killed."""
-    with target.connect() as device, tentative_keys(device):
-        if all(slot.curve for slot in device.info().slots):
-            raise DeviceError("--key borrows a free slot, and every slot holds a key; erase one first")
-        with inputs.naming(path):
-            key = device.import_key(private.curve, private, usage="sign")
-        try:
-            yield key
-        except BaseException:
-            with contextlib.suppress(LiteCurveError):  # the first error says more
-                key.erase()
-            raise
-        key.erase()
+def _import(device: Device, private: "PrivateKey", path: str) -> Key:
+    if all(slot.curve for slot in device.info().slots):
+        raise DeviceError("--key borrows a free slot, and every slot holds a key; erase one first")
+    with inputs.naming(path):
+        return device.import_key(private.curve, private, usage="sign")

@@ -13,6 +13,7 @@ from litecurve.curves.curve import Curve
 from litecurve.curves.curvefile import load_curve
 from litecurve.device import signatures
 from litecurve.device.capabilities import require_signing_family
+from litecurve.errors import InvalidSignatureError
 
 _BLOCK_BYTES = 1 << 20
 
@@ -63,7 +64,7 @@ def verify(
     with inputs.naming(peer):
         on, public = keyfiles.parse_public(peer_file, expected, for_signatures=True)
     require_signing_family(on)
-    with inputs.naming(signature_path):
+    with inputs.naming(signature_path, InvalidSignatureError):
         signature = signatures.from_any_form(on, keyfiles.signature_bytes(signature_file))
     with contextlib.closing(_blocks(file)) as blocks:
         message = _message(on, hash_name, next(blocks), blocks)

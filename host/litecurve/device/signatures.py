@@ -22,6 +22,11 @@ def hash_name(curve: Curve, chosen: str | None) -> str | None:
         return None
     if chosen is None:
         return "sha256" if curve.field_bits <= 256 else "sha384" if curve.field_bits <= 384 else "sha512"
+    return known_hash(chosen)
+
+
+def known_hash(chosen: str) -> str:
+    """Case and separators do not matter, so that SHA-256 finds sha256."""
     for name in HASHES:
         if re.sub("[-_]", "", str(chosen).lower()) == name.replace("-", ""):
             return name

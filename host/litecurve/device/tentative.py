@@ -1,9 +1,11 @@
 """Keys that last only if the program that makes them gets far enough to tell of them."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from litecurve.device.device import Device
+from litecurve.device.key import Key
+from litecurve.errors import LiteCurveError
 from litecurve.link.protocol import Command
 
 
@@ -17,3 +19,17 @@ def tentative_keys(device: Device) -> Iterator[None]:
     device._link.request(Command.TENTATIVE, b"\1")
     yield
     device._link.request(Command.TENTATIVE, b"\0")
+
+
+@contextlib.contextmanager
+def borrowed_slot(device: Device, store: Callable[[], Key]) -> Iterator[Key]:
+    """The key that `store` makes, which is erased however the block or the program ends."""
+    with tentative_keys(device):
+        key = store()
+        try:
+            yield key
+        except BaseException:
+            with contextlib.suppress(LiteCurveError):  # the first error says more
+                key.erase()
+            raise
+        key.erase()

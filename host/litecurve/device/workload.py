@@ -31,6 +31,13 @@ def methods_for(device: Device, curve: Curve) -> tuple[str, ...]:
     return device._can.methods_for(curve)
 
 
+def signs_on(device: Device, curve: Curve) -> bool:
+    """A curve that is only for signatures raises UnsupportedError if the device lacks them."""
+    if not curve.family.derives:
+        device._can.require_signing(curve)
+    return curve.generator is not None and device._can.signs(curve)
+
+
 def require_right(curve: Curve, method: str, result: ScalarMultResult, expected: Element) -> None:
     if result.value != expected:
         raise DeviceError(f"the result of `{method}` on {curve.name} is wrong; do not trust this device")

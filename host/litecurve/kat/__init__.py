@@ -7,7 +7,9 @@ from litecurve.kat.vector import Outcome, Vector
 
 __all__ = ["Outcome", "Vector", "read_vectors"]
 
-_KNOWN_FILES = "give a NIST ECC CDH, KeyPair or PKV file, RFC 7748's or RFC 7027's, or a genus-2 vector file"
+_KNOWN_FILES = (
+    "give a NIST ECC CDH, KeyPair, PKV or SigVer file, RFC 7748's or RFC 7027's, or a genus-2 vector file"
+)
 
 
 def read_vectors(path: str) -> list[Vector]:

@@ -9,7 +9,7 @@ from litecurve.curves.elements import Point
 
 @dataclass
 class Record:
-    """`line` is where it starts, and `section` the last one-word section before it: the curve."""
+    """`line` is where it starts, and `section` the last one-word section before it: the curve, perhaps with a hash."""
 
     line: int
     section: str | None
@@ -46,6 +46,7 @@ def records(text: str) -> Iterator[Record]:
             record = record or Record(number, section)
             record.fields[name] = value
         elif line.startswith("[") and line.endswith("]"):
-            section = line[1:-1].strip() if len(line[1:-1].split()) == 1 else section
+            words = re.sub(r"\s*,\s*", ",", line[1:-1]).split()
+            section = words[0] if len(words) == 1 else section
         elif line:
             raise ValueError(f"line {number} is not `name = value`, a [section] or a comment")

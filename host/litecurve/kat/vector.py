@@ -9,7 +9,7 @@ from litecurve.curves.curve import Curve
 from litecurve.curves.elements import Element
 from litecurve.curves.encoding import encode_public
 from litecurve.device.device import Device
-from litecurve.errors import InvalidKeyError, UnsupportedError
+from litecurve.errors import InvalidKeyError, InvalidSignatureError, UnsupportedError
 
 
 class Outcome(enum.StrEnum):
@@ -100,6 +100,24 @@ class BadElement:
 
     def fault(self, device: Device, curve: Curve) -> str | None:
         return _unless_refused(lambda: device.scalar_mult(curve, 1, self.element))
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """Verification accepts the signature exactly if `is_valid`."""
+
+    public: bytes
+    signature: bytes
+    message: bytes
+    hash_name: str
+    is_valid: bool
+
+    def fault(self, device: Device, curve: Curve) -> str | None:
+        try:
+            device.verify(curve, self.public, self.signature, self.message, hash=self.hash_name)
+        except (InvalidKeyError, InvalidSignatureError) as error:
+            return f"refused ({error})" if self.is_valid else None
+        return None if self.is_valid else "the device accepted an invalid signature"
 
 
 def _unless_refused(request: Callable[[], object]) -> str | None:

@@ -49,6 +49,8 @@ def read_key(data: bytes, request: Request) -> Key:
     if request.private:
         if is_scalar:
             return Key(curve, private=data)
+        if not curve.family.derives and len(data) == size + public_size:  # as libsodium and Go keep it
+            return Key(curve, data[:size], data[size:])
         if (len(data), data[0]) == (public_size, UNCOMPRESSED):
             raise request.wrong_kind()
         cause = "it is cut, or of another curve" if len(data) < size else NO_KEY

@@ -62,7 +62,8 @@ def _choose(text: str, request: Request) -> dict[str, Any]:
     keys = document.get("keys", [document]) if isinstance(document, dict) else document
     if not (isinstance(keys, list) and keys and all(isinstance(key, dict) and "kty" in key for key in keys)):
         raise InvalidKeyError('this JSON is not a JWK: it has no "kty"')
-    keys = [key for key in keys if _suits(key, request.for_signatures)] or keys
+    for_signatures = request.for_signatures or bool(request.curve and not request.curve.family.derives)
+    keys = [key for key in keys if _suits(key, for_signatures)] or keys
     keys = [key for key in keys if ("d" in key) == request.private] or keys
     curves = [request.curve] if request.curve else registry.JWK_NAMES
     keys = [key for key in keys if registry.find(str(key.get("crv"))) in curves] or keys

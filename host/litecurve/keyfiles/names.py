@@ -34,6 +34,7 @@ _ALPHABETS = {
     NameOID.EMAIL_ADDRESS: ("[!-~]+", "ASCII without spaces"),
     NameOID.DOMAIN_COMPONENT: ("[!-~]+", "ASCII without spaces"),
 }
+_SECOND_ATTRIBUTE = re.compile(rf"(?<!\\)([+,/;])\s*({'|'.join(_ATTRIBUTES)})\s*=", re.IGNORECASE)
 _ESCAPE = re.compile(rb"\\([0-9A-Fa-f]{2}|.)", re.DOTALL)
 _HOST = r"(?=.{1,253}$)(?:[\w-]{1,63}\.)*[\w-]{1,63}"
 
@@ -41,7 +42,9 @@ _HOST = r"(?=.{1,253}$)(?:[\w-]{1,63}\.)*[\w-]{1,63}"
 def parse_subject(text: str) -> x509.Name:
     """RFC 4514's `CN=a,O=b`, which begins with the last attribute, or OpenSSL's `/O=b/CN=a`."""
     separator = "/" if text.lstrip().startswith("/") else ","
-    parts = [part for part in re.findall(rf"(?:\\.|[^{separator}])+", text, re.DOTALL) if part.strip()]
+    parts = [
+        part for part in re.findall(rf'(?:=\s*"[^"]*"|\\.|[^{separator}])+', text, re.DOTALL) if part.strip()
+    ]
     if not parts:
         raise ValueError("it is empty; give a name such as CN=sensor-17")
     attributes = [_attribute(part, separator) for part in parts]
@@ -57,9 +60,14 @@ def _attribute(part: str, separator: str) -> x509.NameAttribute[str]:
     name, oid = match[1], _BY_LOWER_CASE.get(match[1].lower())
     if oid is None and not re.fullmatch(r"[01]\.[1-3]?[0-9](\.[0-9]{1,18})+|2(\.[0-9]{1,18})+", name):
         raise ValueError(f"{name[:40]!r} is no attribute; use an OID, or one of {', '.join(_ATTRIBUTES)}")
-    if second := re.search(r"(?<!\\)\+\s*(\w+)\s*=", match[2]):
-        raise ValueError(f"put {separator} before {second[1]} in place of +, or write \\+ for a plus sign")
-    oid, value = oid or x509.ObjectIdentifier(name), _unescaped(match[2])
+    quoted = re.fullmatch(r'"([^"]+)"', match[2])  # as OpenSSL prints a value with a comma
+    if not quoted and (second := _SECOND_ATTRIBUTE.search(match[2])):
+        raise ValueError(
+            f"put {separator} before {second[2]}, or write \\{second[1]} to keep it in the value"
+        )
+    oid, value = oid or x509.ObjectIdentifier(name), _unescaped(quoted[1] if quoted else match[2])
+    if oid == NameOID.X500_UNIQUE_IDENTIFIER:
+        raise ValueError(f"{name} holds bits, not text")
     pattern, alphabet = _ALPHABETS.get(oid, (r"[^\x00-\x1f\x7f]+", "text without control characters"))
     if not re.fullmatch(pattern, value):
         raise ValueError(f"{name} must be {alphabet}")

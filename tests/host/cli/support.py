@@ -2,8 +2,15 @@
 
 import contextlib
 import os
+import re
 import subprocess
 import sys
+from pathlib import Path
+
+import pytest
+
+from litecurve.curves import registry
+from tests.checkout import ROOT
 
 LITECURVE = (sys.executable, "-m", "litecurve")
 PATIENCE = 600  # seconds; only ends a hang, and covers the simulator's first build
@@ -36,6 +43,40 @@ def lasting_simulator(*arguments):
 
 def openssl(*arguments):
     return subprocess.run(["openssl", *map(str, arguments)], check=True, capture_output=True).stdout
+
+
+def openssl_pair(curve, name):
+    """Writes NAME.key and NAME.pub."""
+    if curve.family.key_type == "OKP":
+        openssl("genpkey", "-algorithm", curve.name, "-out", f"{name}.key")
+    else:
+        openssl("ecparam", "-genkey", "-name", curve.name, "-out", f"{name}.key")
+    openssl("pkey", "-in", f"{name}.key", "-pubout", "-out", f"{name}.pub")
+
+
+def needs_wide(curve):
+    return curve.field_bits > (163 if curve.family.is_binary else 256)
+
+
+SIGNING_CURVES = [
+    pytest.param(
+        curve, id=curve.name, marks=[pytest.mark.long] * (curve.name not in ("secp160r1", "Ed25519"))
+    )
+    for curve in registry.NAMED_CURVES
+    if curve.family.signs
+]
+
+
+def run_shell_session(page, address):
+    """The output of the block that a page of the manual marks for the tests."""
+    (script,) = re.findall(
+        r"<!-- run by the tests -->\n```sh\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL
+    )
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    environment = clean_environment(LITECURVE_DEVICE=address, PATH=path)
+    ran = subprocess.run(["sh", "-ec", script], env=environment, capture_output=True, text=True)
+    assert ran.returncode == 0, ran.stderr
+    return ran.stdout
 
 
 def done(result):

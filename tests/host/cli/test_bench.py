@@ -30,6 +30,16 @@ def test_the_figures_are_the_devices_own(cli, address):
     assert [row["curve"] for row in results["exchange"]] == ["K-163", "X25519"]
 
 
+def test_signatures_are_timed_in_a_borrowed_slot(cli, stored):
+    results = measured(cli, "secp160r1", "Ed25519", "--bits", 8)
+    rows = [(row["curve"], row["operation"]) for row in results["signature"]]
+    assert rows == [
+        (curve, operation) for curve in ("secp160r1", "Ed25519") for operation in ("sign", "verify")
+    ]
+    assert all(0 < row["core_cycles"] < row["total_cycles"] for row in results["signature"])
+    assert ([row["curve"] for row in results["exchange"]], stored()) == (["secp160r1"], {})
+
+
 @pytest.mark.long
 def test_full_slots_neither_hinder_it_nor_change(cli, address):
     with litecurve.connect(address) as device:
@@ -40,6 +50,7 @@ def test_full_slots_neither_hinder_it_nor_change(cli, address):
     assert re.search(
         r"g2-b83 +window +constant +20 +2 ", done(cli("bench", "g2-b83", "--bits", 20, "--runs", 2))
     )
+    assert measured(cli, "secp160r1", "--bits", 8)["signature"] == []
     with litecurve.connect(address) as device:
         assert (device.info().slots, device.key(0).public_bytes()) == before
 

@@ -41,6 +41,11 @@ def test_every_family_agrees_and_the_slots_stay_as_they_were(cli, stored):
         assert total_ms > core_ms > 0
         assert result == "match"
         assert summary(readme, curve)[:5] == summary(stdout, curve)[:5]  # the total moves with the compiler
+    signed = re.findall(
+        r"(\S+) signature of 64 bytes\n  device +[0-9a-f]{128,}\n  OpenSSL +accepts it\n", stdout
+    )
+    assert signed == ["P-256", "Ed25519"]
+    assert summary(stdout, "sign on P-256")[-1] == summary(stdout, "verify on Ed25519")[-1] == "match"
     assert stored() == {0: "K-163"}
     assert done(cli("pubkey", "--slot", 0)) == public
 
@@ -58,6 +63,16 @@ def test_a_mismatch_fails(cli, stored, monkeypatch):
     assert result.exit_code == 1
     assert summary(result.stdout, "K-163")[-1] == "MISMATCH"
     assert "disagree on K-163" in result.stderr
+    assert stored() == {}
+
+
+@pytest.mark.parametrize("curve", ["secp160r1", pytest.param("Ed25519", marks=pytest.mark.long)])
+def test_a_bad_signature_fails(cli, stored, monkeypatch, curve):
+    sign = Key.sign
+    monkeypatch.setattr(Key, "sign", lambda key, message: sign(key, message + b"!"))
+    result = cli("demo", curve)
+    assert (result.exit_code, summary(result.stdout, f"sign on {curve}")[-1]) == (1, "MISMATCH")
+    assert f"disagree on a signature on {curve}" in result.stderr
     assert stored() == {}
 
 

@@ -8,14 +8,10 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 
 from litecurve import Point, load_curve
-from litecurve.curves import families, reference, registry
+from litecurve.curves import reference, registry
 from litecurve.curves.encoding import encode_public
 from tests import vectors
-from tests.host.cli.support import done, openssl, refusal
-
-
-def needs_wide(curve):
-    return curve.field_bits > (163 if curve.family.is_binary else 256)
+from tests.host.cli.support import done, needs_wide, openssl, openssl_pair, refusal
 
 
 def tier(curve):
@@ -25,16 +21,9 @@ def tier(curve):
     return [pytest.mark.long] * (curve.name not in ("P-192", "K-163", "X25519"))
 
 
-OPENSSL_CURVES = [pytest.param(curve, id=curve.name, marks=tier(curve)) for curve in registry.OIDS]
-
-
-def openssl_pair(curve, name):
-    """Writes NAME.key and NAME.pub."""
-    if curve.family is families.MONTGOMERY:
-        openssl("genpkey", "-algorithm", "X25519", "-out", f"{name}.key")
-    else:
-        openssl("ecparam", "-genkey", "-name", curve.name, "-out", f"{name}.key")
-    openssl("pkey", "-in", f"{name}.key", "-pubout", "-out", f"{name}.pub")
+OPENSSL_CURVES = [
+    pytest.param(curve, id=curve.name, marks=tier(curve)) for curve in registry.OIDS if curve.family.derives
+]
 
 
 def openssl_derive(key, peer, *options):

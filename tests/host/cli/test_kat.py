@@ -44,6 +44,29 @@ def test_every_nist_vector_is_read(name, total, _):
     assert len(read_vectors(str(vectors.ecc_path(name)))) == total
 
 
+def test_signature_vectors_of_both_verdicts_and_a_wrong_one(cli):
+    text = vectors.ecc_path("SigVer.rsp").read_text()
+    assert len(read_vectors(str(vectors.ecc_path("SigVer.rsp")))) == 1125
+
+    def sample(section, verdict):
+        records = text[text.index(section) :].split("\n\n")
+        return f"{section}\n" + next(record for record in records if f"Result = {verdict}" in record) + "\n"
+
+    good, bad = sample("[P-192,SHA-512]", "P"), sample("[P-224,SHA-1]", "F")
+    assert counts(kat(cli, good + bad + sample("[P-384,SHA-1]", "F") + sample("[K-163,SHA-1]", "F"))) == (
+        2,
+        0,
+        2,
+    )
+    assert counts(kat(cli, good.replace("= P", "= F") + bad.replace("= F", "= P"))) == (0, 2, 0)
+    assert "no hash" in refusal(kat(cli, good.replace(",SHA-512", "")))
+
+
+@pytest.mark.full
+def test_every_signature_vector_of_a_prime_curve_on_wide(wide_cli):
+    assert counts(wide_cli("kat", vectors.ecc_path("SigVer.rsp"))) == (375, 0, 750)
+
+
 @pytest.mark.long
 @pytest.mark.parametrize(("name", "each"), [(NIST_FILES[0][0], 1), ("KeyPair.rsp", 1), ("PKV.rsp", 4)])
 def test_the_first_nist_vectors_of_every_curve(cli, name, each):

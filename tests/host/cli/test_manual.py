@@ -1,16 +1,12 @@
 """The code in the README and the manual runs, and the manual has the whole API."""
 
-import os
 import re
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 
 import litecurve
 from tests.checkout import ROOT
-from tests.host.cli.support import clean_environment
+from tests.host.cli.support import run_shell_session
 
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
 
@@ -26,12 +22,7 @@ def test_the_python_examples_run(address, monkeypatch, page):
 
 
 def test_the_first_shell_session_agrees_with_openssl(address, stored):
-    page = (ROOT / "docs" / "getting-started.md").read_text()
-    (script,) = re.findall(r"<!-- run by the tests -->\n```sh\n(.*?)```", page, re.DOTALL)
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    environment = clean_environment(LITECURVE_DEVICE=address, PATH=path)
-    ran = subprocess.run(["sh", "-ec", script], env=environment, capture_output=True, text=True)
-    assert (ran.returncode, ran.stdout, stored()) == (0, "the secrets are equal\n", {}), ran.stderr
+    assert (run_shell_session("getting-started.md", address), stored()) == ("the secrets are equal\n", {})
 
 
 def test_the_manual_has_every_public_name():

@@ -1,23 +1,71 @@
 """The recipes in the manual, with the libraries that they name."""
 
+import contextlib
 import re
 
 import pytest
 
 import litecurve
 from tests.checkout import ROOT
+from tests.host.cli.support import run_shell_session
 
-RECIPES = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "recipes.md").read_text(), re.DOTALL)
-CHOICE = 'CURVE = "P-256"'
+PAGE = (ROOT / "docs" / "recipes.md").read_text()
+IDENTITY, AGREEMENT, *DECRYPTING = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
+SIGNING_CURVES = ["P-256", pytest.param("Ed25519", marks=pytest.mark.long)]
+
+
+@pytest.fixture
+def run(address, monkeypatch):
+    """Runs a recipe on a curve. Its first device is the lasting simulator, and any others are given."""
+    connect = litecurve.connect
+
+    def run(recipe, curve, *others):
+        devices = iter([connect(address), *map(contextlib.nullcontext, others)])
+        with monkeypatch.context() as patch:
+            patch.setattr(litecurve, "connect", lambda *_: next(devices))
+            exec(recipe.replace('CURVE = "P-256"', f"CURVE = {curve!r}"), names := {})
+        return names
+
+    return run
 
 
 @pytest.mark.parametrize("curve", ["P-256", "X25519"])
-@pytest.mark.parametrize("recipe", RECIPES, ids=lambda recipe: re.search(r"from (\w+)", recipe)[1])
-def test_a_recipe_decrypts_with_the_devices_key(address, stored, monkeypatch, recipe, curve):
-    connect, exchange, used = litecurve.connect, litecurve.Key.exchange, []
-    monkeypatch.setattr(litecurve, "connect", lambda *_: connect(address))
+@pytest.mark.parametrize("recipe", DECRYPTING, ids=lambda recipe: re.search(r"from (\w+)", recipe)[1])
+def test_a_recipe_decrypts_with_the_devices_key(run, stored, monkeypatch, recipe, curve):
+    exchange, used = litecurve.Key.exchange, []
     monkeypatch.setattr(
         litecurve.Key, "exchange", lambda key, peer: used.append(key.curve.name) or exchange(key, peer)
     )
-    exec(recipe.replace(CHOICE, f"CURVE = {curve!r}"), {})
+    run(recipe, curve)
     assert (used, stored()) == ([curve], {})
+
+
+def test_openssl_certifies_the_device_and_checks_its_report(address, stored):
+    assert (run_shell_session("recipes.md", address), stored()) == ("sensor.crt: OK\nVerified OK\n", {})
+
+
+@pytest.mark.parametrize("curve", SIGNING_CURVES)
+def test_the_builders_of_requests_and_certificates_take_the_devices_keys(run, stored, curve):
+    names = run(IDENTITY, curve)
+    assert names["certificate"].subject.rfc4514_string() == "CN=sensor-17"
+    assert (names["sensor"].curve.name, stored()) == (curve, {})
+
+
+@pytest.mark.parametrize("curve", SIGNING_CURVES)
+def test_two_devices_agree_and_know_each_other(run, device, stored, curve):
+    names = run(AGREEMENT, curve, device)
+    assert (names["bob"].device, names["bob"].identity.curve.name, stored()) == (device, curve, {})
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(
+    ("honest", "swapped"),
+    [
+        ("alice.prove(bob_public, bob_offer)", "alice.prove(bob_public, bytes([9]) + bytes(31))"),
+        ("alice.finish(bob_proof)", "alice.finish(alice_proof)"),
+    ],
+    ids=["offer", "proof"],
+)
+def test_the_agreement_notices_a_swap(run, device, honest, swapped):
+    with pytest.raises(litecurve.InvalidSignatureError):
+        run(AGREEMENT.replace(honest, swapped), "P-256", device)

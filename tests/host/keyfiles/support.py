@@ -13,7 +13,7 @@ from litecurve import keyfiles
 from litecurve.curves.registry import named
 from litecurve.errors import InvalidKeyError
 
-P256, X25519, G2 = named("P-256"), named("X25519"), named("g2-b83")
+P256, X25519, ED25519, G2 = map(named, ("P-256", "X25519", "Ed25519", "g2-b83"))
 PASSWORD = ("-passout", "pass:sesame")
 
 
@@ -30,8 +30,8 @@ def openssl(*arguments, given=b""):
 
 
 def pkcs8(curve):
-    if curve is X25519:
-        return openssl("genpkey", "-algorithm", "X25519")
+    if curve in (X25519, ED25519):
+        return openssl("genpkey", "-algorithm", curve.name)
     return openssl("genpkey", "-algorithm", "EC", "-pkeyopt", f"ec_paramgen_curve:{curve.name}")
 
 
@@ -47,7 +47,7 @@ def printed(curve):
 
 def key_pair(curve):
     private, public = (bytes.fromhex(part.decode().replace(":", "")) for part in printed(curve))
-    return private if curve is X25519 else int.from_bytes(private), public
+    return private if curve in (X25519, ED25519) else int.from_bytes(private), public
 
 
 def der_of(armoured):

@@ -282,7 +282,7 @@ RSA = "openssl genrsa -traditional 1024"
         ("openssl ecparam -name P-256 -param_enc explicit -outform DER", "EC PARAMETERS"),
         ("echo text | openssl cms -encrypt -outform DER leaf.crt", "PKCS7"),
         ("echo text | openssl dgst -sign leaf.key", "signature"),
-        ("ssh-keygen -q -t ed25519 -N '' -f ed && cat ed", "Ed25519|belongs"),
+        ("ssh-keygen -q -t rsa -b 1024 -N '' -f old && cat old", "RSA|belongs"),
         ("ssh-keygen -q -t rsa -b 1024 -N '' -f rsa && cat rsa.pub", "RSA|belongs"),
         ("ssh-keygen -q -t ecdsa -N '' -f export && ssh-keygen -e -f export", "no key found"),
         (

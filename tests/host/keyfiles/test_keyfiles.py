@@ -35,7 +35,7 @@ from tests.host.keyfiles.support import (
     spki,
 )
 
-WEIERSTRASS = [curve for curve in registry.OIDS if curve is not X25519]
+WEIERSTRASS = [curve for curve in registry.OIDS if curve.family.key_type == "EC"]
 pytestmark = pytest.mark.filterwarnings("error::litecurve.errors.AssumptionWarning")
 
 
@@ -225,7 +225,7 @@ def test_jwk():
     assert parse_private(json.dumps(okp).encode()) == (X25519, bytes(range(32)))
     for change, cause in (
         ({"kty": "RSA"}, "RSA"),
-        ({"kty": "OKP", "crv": "Ed25519"}, "Ed25519"),
+        ({"kty": "OKP", "crv": "Ed448"}, "Ed448"),
         ({"kty": "OKP"}, "cannot hold"),
         ({"crv": "P-192"}, "longer"),
         ({"y": None}, 'lacks .*"y"'),
@@ -275,7 +275,7 @@ def test_explicit_parameters_must_match_in_full():
     ("options", "name"),
     [
         ("RSA -pkeyopt rsa_keygen_bits:1024", "RSA"),
-        ("ED25519", "Ed25519"),
+        ("ED448", "Ed448"),
         ("X448", "X448"),
         ("EC -pkeyopt ec_paramgen_curve:secp224k1", "secp224k1"),
     ],
