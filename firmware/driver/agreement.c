@@ -95,7 +95,11 @@ void litecurve_start_raw_shared_secret(litecurve_call *call, litecurve_core *cor
     }
     call->input = peer;
     call->times_cofactor = times_cofactor;
-    lc_take_key(call, private_key);
+    if (lc_family_of(curve)->keys->only_signs) {
+        call->status = LITECURVE_UNSUPPORTED;
+    } else {
+        lc_take_key(call, private_key);
+    }
     if (call->status != LITECURVE_OK || !lc_cofactor_matters(curve)) {
         lc_launch(call, with_no_cofactor, LC_COUNT(with_no_cofactor));
     } else if (lc_quick_test(curve) != 0) {

@@ -4,6 +4,7 @@
 
 bool lc_open(litecurve_call *call, litecurve_core *core, const litecurve_curve *curve, uint8_t *output) {
     call->step = NULL;
+    call->is_waiting = false;
     if (core->is_taken) {
         return lc_fail(call, LITECURVE_CORE_TAKEN);
     }
@@ -24,6 +25,7 @@ static void begin_next(litecurve_call *call, const lc_step *step) {
         step = call->status == LITECURVE_OK ? step : call->last;
         if (step->begin(call)) {
             call->step = step;
+            call->next = step + 1;
             return;
         }
     }
@@ -36,17 +38,20 @@ void lc_launch(litecurve_call *call, const lc_step *steps, size_t count) {
 
 litecurve_status litecurve_poll(litecurve_call *call) {
     uint32_t flags;
-    while (call->step != NULL && lc_has_ended(call->core, &flags)) {
+    while (call->step != NULL && !call->is_waiting && lc_has_ended(call->core, &flags)) {
         const lc_step *step = call->step;
         if (step->end(call, flags)) {
             continue;
         }
         if (step != call->last) {
-            begin_next(call, step + 1);
+            begin_next(call, call->next);
         } else {
             call->step = NULL;
             call->core->is_taken = false;
         }
+    }
+    if (call->is_waiting) {
+        return LITECURVE_WANTS_MESSAGE;
     }
     return call->step != NULL ? LITECURVE_PENDING : call->status;
 }

@@ -3,6 +3,7 @@
 #include "family.h"
 #include "field.h"
 #include "number.h"
+#include "order.h"
 #include "presets.h"
 #include "special.h"
 
@@ -43,6 +44,9 @@ static litecurve_status parse_orders(litecurve_curve *curve) {
     lc_words_from_bytes(curve->n, curve->order, curve->order_bytes);
     curve->blinding_bits = lc_blinding_bits(curve->n, lc_bit_length(curve->order, curve->order_bytes),
                                             family->max_blinding_bits);
+    if (LC_SIGNS && family->scheme != NULL && lc_order_fits(curve)) {
+        curve->signature_bytes = 2 * curve->order_bytes;
+    }
     unsigned longest = family->genus * family->max_bits + 1;
     return curve->private_bits > 1 && curve->private_bits <= longest ? LITECURVE_OK : LITECURVE_BAD_CURVE;
 }
@@ -69,6 +73,8 @@ litecurve_status litecurve_parse_curve(litecurve_curve *curve, const uint8_t *de
     size_t field = curve->field_bytes = LC_BYTES_FOR(curve->field_bits);
     size_t orders = curve->order_bytes + curve->cofactor_bytes;
     curve->element_bytes = family->encoding->tag_bytes + family->coordinates * field;
+    curve->public_bytes = curve->element_bytes;
+    curve->signature_bytes = 0;
     curve->secret_bytes = family->genus * field;
     curve->private_bytes = curve->key_words = curve->private_bits = curve->blinding_bits = curve->spare_bits =
         0;

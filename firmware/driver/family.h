@@ -19,16 +19,19 @@ typedef struct {
     void (*load)(litecurve_core *core, const litecurve_curve *curve, const lc_element *element);
     /* `flags` are those that the method has raised. */
     void (*read)(litecurve_core *core, const litecurve_curve *curve, lc_element *result, uint32_t flags);
+    /* Writes a public key, if that has a shorter form than an element. Else NULL. */
+    void (*compress)(uint8_t *bytes, const lc_element *element);
 } lc_encoding;
 
 /* What a private key is. */
 typedef struct {
-    /* Sets private_bytes, private_bits and spare_bits. */
+    /* Sets private_bytes, private_bits and spare_bits, and public_bytes if the encoding compresses. */
     void (*measure)(litecurve_curve *curve);
     /* Gives the key's scalar in key_words, and whether the bytes are a key. In constant time. */
     bool (*to_scalar)(uint32_t *scalar, const litecurve_curve *curve, const uint8_t *private_key);
     bool is_blinded;      /* whether k + r n may stand for k on any element that is admitted */
     bool clears_cofactor; /* whether every scalar does, so that a peer may lie outside the subgroup */
+    bool only_signs;
 } lc_key_rules;
 
 /* A program is a number in the ROM, and 0 where the family has none. */
@@ -51,8 +54,9 @@ typedef struct lc_family {
     uint8_t fallback;          /* the method that has no special cases */
     uint8_t surface_method;    /* 0, or the default for a curve whose surface is known; it takes no other */
     lc_method methods[LC_METHODS], comb;
-    uint8_t teeth;         /* of the comb, and 0 if there is none */
-    uint16_t tabulated_at; /* its place in a litecurve_core's `tabulated` */
+    uint8_t teeth;                  /* of the comb, and 0 if there is none */
+    uint16_t tabulated_at;          /* its place in a litecurve_core's `tabulated` */
+    const struct lc_scheme *scheme; /* by which it signs, or NULL */
 } lc_family;
 
 static inline const lc_family *lc_family_of(const litecurve_curve *curve) { return curve->traits; }

@@ -5,19 +5,24 @@
 #include "prime.h"
 #include "special.h"
 
+void lc_size_field(litecurve_curve *curve, unsigned bits) {
+    curve->field_bits = bits;
+    curve->field_words = LC_WORDS_FOR(bits);
+    curve->top_mask = UINT32_MAX >> (0 - bits) % 32;
+    curve->operand_shift = 0;
+    curve->result_shift = LC_HEADROOM_BITS;
+}
+
 bool lc_parse_field(litecurve_curve *curve) {
     const uint8_t *modulus = curve->modulus;
     size_t size = curve->field_bytes;
     unsigned bits = curve->field_bits;
-    curve->field_words = LC_WORDS_FOR(bits);
-    curve->top_mask = UINT32_MAX >> (0 - bits) % 32;
+    lc_size_field(curve, bits);
     if (lc_is_binary(curve)) {
         /* Its elements lie at the top of the word. */
         curve->operand_shift = curve->result_shift = LC_BINARY_BITS - bits;
         return lc_fits(modulus, bits);
     }
-    curve->operand_shift = 0;
-    curve->result_shift = LC_HEADROOM_BITS;
     lc_words_from_bytes(curve->p, modulus, size);
     return bits > 1 && modulus[0] != 0 && modulus[size - 1] % 2 == 1 && lc_bit_length(modulus, size) == bits;
 }
@@ -52,6 +57,6 @@ void lc_preset_field(litecurve_curve *curve) {
     if (lc_is_binary(curve)) {
         preset_binary_field(curve);
     } else {
-        lc_preset_prime_field(curve, special != 0);
+        lc_preset_prime_field(curve, curve->field_bits, special != 0);
     }
 }

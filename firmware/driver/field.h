@@ -16,6 +16,8 @@ static inline bool lc_in_field(const litecurve_curve *curve, const uint32_t *num
     return lc_is_binary(curve) ? number[count - 1] <= curve->top_mask : lc_is_less(number, curve->p, count);
 }
 
+/* Fills in the sizes, as a prime field has them. */
+void lc_size_field(litecurve_curve *curve, unsigned bits);
 /* Fills in the field's sizes and p. False unless the modulus has the length that the description claims,
  * and is odd if it is to be a prime. */
 bool lc_parse_field(litecurve_curve *curve);

@@ -59,7 +59,8 @@ static void preset_special_prime(lc_presets *presets, const uint32_t *p, unsigne
     }
 }
 
-void lc_preset_multiplier(lc_presets *presets, const uint32_t *p, unsigned bits, bool is_special) {
+void lc_preset_multiplier(lc_presets *presets, const uint32_t *p, unsigned length, unsigned bits,
+                          bool is_special) {
     uint32_t limit[LC_MAX_WORDS];
     size_t count = LC_WORDS_FOR(bits + LC_HEADROOM_BITS);
     lc_copy_words(limit, p, count);
@@ -72,7 +73,7 @@ void lc_preset_multiplier(lc_presets *presets, const uint32_t *p, unsigned bits,
     }
 
     unsigned digits = (bits + LC_FOLDING_GUARD_BITS + LC_FOLDING_DIGIT_BITS - 1) / LC_FOLDING_DIGIT_BITS;
-    lc_preset_doublings(presets, bits, lc_at_least(LC_FOLDING_LEAST_DIGITS, digits), LC_FOLDING_DIGIT_BITS);
+    lc_preset_doublings(presets, length, lc_at_least(LC_FOLDING_LEAST_DIGITS, digits), LC_FOLDING_DIGIT_BITS);
 }
 
 #endif

@@ -1,9 +1,10 @@
-/* Key agreement on the LiteCurve coprocessor. It needs no libc, heap or globals.
+/* Key agreement and signatures on the LiteCurve coprocessor. It needs no libc, heap or globals.
  *
  * Numbers are big-endian and of fixed length. An element is a public key: `04 x y`, `04 u1 u0 v1 v0`,
- * `05 0 u0 0 v0`, or the 32 bytes of RFC 7748. The identity, which only litecurve_scalar_mult takes and
- * gives, is all zeros. Every call validates its inputs, and leaves the core wiped. Outputs are valid
- * only with LITECURVE_OK. A core takes one call at a time. */
+ * `05 0 u0 0 v0`, or the 32 bytes of RFC 7748. On Ed25519 it is `04 x y`, and a public key has the 32 bytes
+ * of RFC 8032. The identity, which only litecurve_scalar_mult takes and gives, is all zeros. Every call
+ * validates its inputs, and leaves the core wiped. Outputs are valid only with LITECURVE_OK. A core takes one
+ * call at a time. */
 #ifndef LITECURVE_H
 #define LITECURVE_H
 
@@ -75,6 +76,8 @@ typedef struct {
     size_t private_bytes; /* 0 if the order is unknown */
     unsigned private_bits;
     litecurve_family family;
+    size_t public_bytes;    /* element_bytes, but 32 on Ed25519 */
+    size_t signature_bytes; /* 0 if the curve does not sign on this core */
     /* The rest is private. */
     const struct lc_family *traits;
     unsigned field_bits, blinding_bits;
@@ -90,14 +93,14 @@ typedef struct {
 
 /* A call that does not block. It is all private, and holds secrets until it has ended. */
 typedef struct {
-    const struct lc_step *step, *last;
+    const struct lc_step *step, *next, *last;
     litecurve_core *core;
     const litecurve_curve *curve;
     const uint32_t *random;
     const uint8_t *input;
     uint8_t *output;
     litecurve_status status;
-    bool times_cofactor, is_odd;
+    bool times_cofactor, is_odd, is_waiting;
     const struct lc_method *method;
     lc_scalar scalar;
     size_t key_words;
@@ -105,6 +108,27 @@ typedef struct {
     lc_recoded recoded;
     lc_element element, other;
 } litecurve_call;
+
+/* A private key, prepared for signing. It is all private and secret: wipe it after use. */
+typedef struct {
+    uint32_t scalar[LC_PRIME_WORDS];
+    uint8_t prefix[LC_ED25519_BYTES], public_key[LC_ED25519_BYTES];
+} litecurve_signing_key;
+
+/* A signature or a verification that does not block. Poll its `call`; the rest is private. */
+typedef struct {
+    litecurve_call call;
+    const struct lc_step *first_step;
+    const uint8_t *message;
+    size_t size, unread;
+    bool is_signing;
+    uint8_t attempt, hash_count;
+    uint8_t prefix[LC_ED25519_BYTES], public_key[LC_ED25519_BYTES], commitment[LC_ED25519_BYTES];
+    uint32_t numbers[LC_NUMBERS][LC_PRIME_WORDS];
+    uint32_t random[LC_SIGNING_WORDS]; /* for the nonce, the blinder modulo n, and each multiplication */
+    lc_sha512 hashes[LC_HASHES];
+    litecurve_curve order;
+} litecurve_signature_call;
 
 /* Fills `bytes` with secret random ones, and returns 0. Anything else is a failure. */
 typedef int litecurve_random(void *context, uint8_t *bytes, size_t size);
@@ -122,7 +146,7 @@ litecurve_status litecurve_init(litecurve_core *core, volatile void *base, void 
  * It also works out all that the core needs of the curve, so keep the result for further calls. */
 litecurve_status litecurve_parse_curve(litecurve_curve *curve, const uint8_t *description, size_t size);
 
-/* Whether `private_key` lies from 1 to n - 1, in constant time. On X25519 any 32 bytes do. */
+/* Whether `private_key` lies from 1 to n - 1, in constant time. On X25519 and Ed25519 any 32 bytes do. */
 litecurve_status litecurve_check_private(const litecurve_curve *curve, const uint8_t *private_key);
 
 /* Draws a key of private_bytes, each as likely as any other. It needs no core. */
@@ -137,7 +161,7 @@ void litecurve_blind_next(litecurve_core *core, const uint32_t *random);
 /* At most LITECURVE_MAX_RANDOM_WORDS, and 0 if the order is unknown. */
 size_t litecurve_random_words(const litecurve_curve *curve);
 
-/* `public_key` gets element_bytes. The first call on a curve may take longer: some profiles then make a
+/* `public_key` gets public_bytes. The first call on a curve may take longer: some profiles then make a
  * table, and keep it until another curve of the same family needs one. The table holds no secret. */
 litecurve_status litecurve_public_key(litecurve_core *core, uint8_t *public_key, const litecurve_curve *curve,
                                       const uint8_t *private_key);
@@ -158,6 +182,24 @@ litecurve_status litecurve_scalar_mult(litecurve_core *core, uint8_t *result, co
 litecurve_status litecurve_decompress(litecurve_core *core, uint8_t *element, const litecurve_curve *curve,
                                       const uint8_t *compressed);
 
+/* On Ed25519 it finds the public key, so call litecurve_blind_next first. On other curves it needs no core.
+ */
+litecurve_status litecurve_prepare_signing_key(litecurve_core *core, litecurve_signing_key *key,
+                                               const litecurve_curve *curve, const uint8_t *private_key);
+
+/* `signature` gets signature_bytes: ECDSA's r and s, or the 64 bytes of RFC 8032. For ECDSA, `message` is the
+ * digest. Ed25519 reads the message twice, so it must not change meanwhile: that would give the key away.
+ * `random` is called once, for the blinding and for ECDSA's nonce. */
+litecurve_status litecurve_sign(litecurve_core *core, uint8_t *signature, const litecurve_curve *curve,
+                                const litecurve_signing_key *key, const uint8_t *message, size_t size,
+                                litecurve_random *random, void *context);
+
+/* Only LITECURVE_OK means that the signature is valid. A bad public key gets the status that a peer's would.
+ */
+litecurve_status litecurve_verify(litecurve_core *core, const litecurve_curve *curve,
+                                  const uint8_t *public_key, const uint8_t *signature, const uint8_t *message,
+                                  size_t size);
+
 /* The same calls without blocking. Start one, and poll it until that gives anything but LITECURVE_PENDING:
  * whenever you like, or when the interrupt line rises. Neither calls `sleep`. The inputs are read at the
  * start. The call, the core, the curve, the output and the random numbers must stay in place until the end.
@@ -173,6 +215,19 @@ void litecurve_start_scalar_mult(litecurve_call *call, litecurve_core *core, uin
 void litecurve_start_decompress(litecurve_call *call, litecurve_core *core, uint8_t *element,
                                 const litecurve_curve *curve, const uint8_t *compressed);
 litecurve_status litecurve_poll(litecurve_call *call);
+
+/* An Ed25519 message must stay in place too, unless `message` is NULL. The poll then gives
+ * LITECURVE_WANTS_MESSAGE until litecurve_give has had all `size` bytes, in parts of any length. Signing
+ * wants them twice, and ends with LITECURVE_MESSAGE_CHANGED unless they were the same. So does a call that
+ * gets a part which is too long, or that is cancelled while it wants one. Poll it to its end all the same. */
+void litecurve_start_sign(litecurve_signature_call *call, litecurve_core *core, uint8_t *signature,
+                          const litecurve_curve *curve, const litecurve_signing_key *key,
+                          const uint8_t *message, size_t size, litecurve_random *random, void *context);
+void litecurve_start_verify(litecurve_signature_call *call, litecurve_core *core,
+                            const litecurve_curve *curve, const uint8_t *public_key, const uint8_t *signature,
+                            const uint8_t *message, size_t size);
+void litecurve_give(litecurve_signature_call *call, const uint8_t *part, size_t size);
+void litecurve_cancel(litecurve_signature_call *call);
 
 /* Zeroes memory in a way that the compiler keeps. */
 void litecurve_wipe(void *secret, size_t size);

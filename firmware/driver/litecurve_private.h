@@ -37,4 +37,9 @@ typedef struct {
     uint32_t words[LC_SCALAR_WORDS + 1]; /* blinding may put a zero on top */
 } lc_recoded;
 
+typedef struct {
+    uint64_t state[8], block[16]; /* the block is zero beyond the bytes that it has */
+    uint64_t length;
+} lc_sha512;
+
 #endif

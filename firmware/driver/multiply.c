@@ -53,6 +53,11 @@ void lc_encode(uint8_t *bytes, const litecurve_curve *curve, const lc_element *e
     encoding->encode(bytes, curve, element, lc_family_of(curve)->coordinates);
 }
 
+bool lc_are_same(const litecurve_curve *curve, const lc_element *a, const lc_element *b) {
+    size_t count = lc_family_of(curve)->coordinates * curve->field_words;
+    return a->tag == b->tag && lc_is_equal((const uint8_t *)a->words, (const uint8_t *)b->words, 4 * count);
+}
+
 static const lc_method *find_method(const litecurve_curve *curve, unsigned number) {
     const lc_family *family = lc_family_of(curve);
     if (number == LC_METHOD_DEFAULT) {

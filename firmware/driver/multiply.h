@@ -33,6 +33,7 @@ bool lc_end_method(litecurve_call *call, uint32_t flags, lc_element *result);
 /* The same, with the result in place of the call's element. */
 bool lc_end_multiplying(litecurve_call *call, uint32_t flags);
 
+bool lc_are_same(const litecurve_curve *curve, const lc_element *a, const lc_element *b);
 /* With its tag, in element_bytes. */
 void lc_encode(uint8_t *bytes, const litecurve_curve *curve, const lc_element *element);
 

@@ -7,6 +7,12 @@ void litecurve_wipe(void *secret, size_t size) {
     }
 }
 
+void lc_copy_bytes(uint8_t *to, const uint8_t *from, size_t size) {
+    for (size_t i = 0; i < size; i++) {
+        to[i] = from[i];
+    }
+}
+
 bool lc_is_zero(const uint8_t *number, size_t size) {
     uint32_t any = 0;
     for (size_t i = 0; i < size; i++) {
@@ -87,6 +93,18 @@ void lc_bytes_from_words(uint8_t *bytes, size_t size, const uint32_t *words) {
     const uint8_t *view = (const uint8_t *)words;
     for (size_t i = 0; i < size; i++) {
         bytes[size - 1 - i] = view[LC_BYTE_PLACE(i)];
+    }
+}
+
+void lc_words_from_little_endian(uint32_t *words, const uint8_t *bytes, size_t size) {
+    for (size_t i = 0; i < size; i++) {
+        ((uint8_t *)words)[LC_BYTE_PLACE(i)] = bytes[i];
+    }
+}
+
+void lc_little_endian_from_words(uint8_t *bytes, size_t size, const uint32_t *words) {
+    for (size_t i = 0; i < size; i++) {
+        bytes[i] = ((const uint8_t *)words)[LC_BYTE_PLACE(i)];
     }
 }
 

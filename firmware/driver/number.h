@@ -17,6 +17,7 @@
 
 static inline unsigned lc_at_least(unsigned least, unsigned value) { return value < least ? least : value; }
 
+void lc_copy_bytes(uint8_t *to, const uint8_t *from, size_t size);
 bool lc_is_zero(const uint8_t *number, size_t size);
 bool lc_is_equal(const uint8_t *a, const uint8_t *b, size_t size);
 bool lc_fits(const uint8_t *number, unsigned bits);
@@ -36,6 +37,14 @@ bool lc_is_less(const uint32_t *a, const uint32_t *b, size_t count);
 /* Between `size` big-endian bytes and just the words that hold them. */
 void lc_words_from_bytes(uint32_t *words, const uint8_t *bytes, size_t size);
 void lc_bytes_from_words(uint8_t *bytes, size_t size, const uint32_t *words);
+/* The same for little-endian bytes, of which there must be a multiple of four. */
+void lc_words_from_little_endian(uint32_t *words, const uint8_t *bytes, size_t size);
+void lc_little_endian_from_words(uint8_t *bytes, size_t size, const uint32_t *words);
+/* Makes eight words a multiple of 8 whose top bit is bit 254, as X25519 and Ed25519 do to a key. */
+static inline void lc_clamp(uint32_t *words) {
+    words[7] = (words[7] & 0x7fffffffu) | 0x40000000u;
+    words[0] &= ~7u;
+}
 /* By fewer than 32 places. */
 void lc_shift_left(uint32_t *words, size_t count, unsigned places);
 void lc_shift_right(uint32_t *words, size_t count, unsigned places);

@@ -5,7 +5,7 @@
 #include "number.h"
 #include "presets.h"
 
-void lc_preset_prime_field(litecurve_curve *curve, bool is_special) {
+void lc_preset_prime_field(litecurve_curve *curve, unsigned length, bool is_special) {
     lc_presets *presets = &curve->presets;
     unsigned bits = curve->field_bits;
     size_t count = curve->field_words;
@@ -13,7 +13,7 @@ void lc_preset_prime_field(litecurve_curve *curve, bool is_special) {
     lc_wipe_words(p, LC_MAX_WORDS);
     lc_copy_words(p, curve->p, count);
     lc_preset_port(presets, LC_PORT_MODULUS, 0, p, count);
-    lc_preset_multiplier(presets, p, bits, is_special);
+    lc_preset_multiplier(presets, p, length, bits, is_special);
     if (!LC_INVERTS_BY_POWER) {
         return;
     }

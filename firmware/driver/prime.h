@@ -4,6 +4,7 @@
 
 #include "litecurve.h"
 
-void lc_preset_prime_field(litecurve_curve *curve, bool is_special);
+/* p has `length` bits, which may be fewer than the field's numbers. */
+void lc_preset_prime_field(litecurve_curve *curve, unsigned length, bool is_special);
 
 #endif

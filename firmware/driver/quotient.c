@@ -7,7 +7,8 @@
 #ifdef LC_QUOTIENT_BITS
 
 /* -1/p, a bit at a time: it is the multiple of p that clears the low bits of 1. */
-void lc_preset_multiplier(lc_presets *presets, const uint32_t *p, unsigned bits, bool is_special) {
+void lc_preset_multiplier(lc_presets *presets, const uint32_t *p, unsigned length, unsigned bits,
+                          bool is_special) {
 #if LC_QUOTIENT_BITS
     enum { COUNT = LC_WORDS_FOR(LC_QUOTIENT_BITS) };
     uint32_t rest[COUNT] = {1}, quotient[COUNT] = {0};
@@ -28,8 +29,9 @@ void lc_preset_multiplier(lc_presets *presets, const uint32_t *p, unsigned bits,
     (void)p;
 #endif
 #ifdef LC_SERIAL_LEAST_WORDS
-    lc_preset_doublings(presets, bits, lc_at_least(LC_SERIAL_LEAST_WORDS, LC_WORDS_FOR(bits)), 32);
+    lc_preset_doublings(presets, length, lc_at_least(LC_SERIAL_LEAST_WORDS, LC_WORDS_FOR(bits)), 32);
 #endif
+    (void)length;
     (void)bits;
     (void)is_special;
 }

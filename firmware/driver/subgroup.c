@@ -49,8 +49,5 @@ bool lc_end_twice(litecurve_call *call, uint32_t flags) {
     if (call->status != LITECURVE_OK) {
         return false;
     }
-    size_t count = lc_family_of(call->curve)->coordinates * call->curve->field_words;
-    bool is_same = twice.tag == call->other.tag &&
-                   lc_is_equal((const uint8_t *)twice.words, (const uint8_t *)call->other.words, 4 * count);
-    return !is_same && lc_fail(call, LITECURVE_NOT_IN_SUBGROUP);
+    return !lc_are_same(call->curve, &twice, &call->other) && lc_fail(call, LITECURVE_NOT_IN_SUBGROUP);
 }

@@ -12,17 +12,11 @@
 
 static bool has_255_bits(const litecurve_curve *curve) { return curve->field_bits == BITS; }
 
-static void from_little_endian(uint32_t *words, const uint8_t *bytes) {
-    for (size_t i = 0; i < BYTES; i++) {
-        ((uint8_t *)words)[LC_BYTE_PLACE(i)] = bytes[i];
-    }
-}
-
 /* Any bytes are a u on the curve or its twist. The top bit is ignored, and the core reduces what is left. */
 static litecurve_status decode_u(lc_element *element, const litecurve_curve *curve, const uint8_t *bytes) {
     (void)curve;
     element->tag = LC_TAG_FULL;
-    from_little_endian(element->words, bytes);
+    lc_words_from_little_endian(element->words, bytes, BYTES);
     element->words[WORDS - 1] &= ~TOP_BIT;
     return LITECURVE_OK;
 }
@@ -31,9 +25,7 @@ static void encode_u(uint8_t *bytes, const litecurve_curve *curve, const lc_elem
                      unsigned count) {
     (void)curve;
     (void)count;
-    for (size_t i = 0; i < BYTES; i++) {
-        bytes[i] = ((const uint8_t *)element->words)[LC_BYTE_PLACE(i)];
-    }
+    lc_little_endian_from_words(bytes, BYTES, element->words);
 }
 
 static void load_u(litecurve_core *core, const litecurve_curve *curve, const lc_element *element) {
@@ -55,9 +47,8 @@ static void measure_key(litecurve_curve *curve) {
 
 static bool clamp(uint32_t *scalar, const litecurve_curve *curve, const uint8_t *private_key) {
     (void)curve;
-    from_little_endian(scalar, private_key);
-    scalar[WORDS - 1] = (scalar[WORDS - 1] & ~TOP_BIT) | TOP_BIT >> 1;
-    scalar[0] &= ~7u;
+    lc_words_from_little_endian(scalar, private_key, BYTES);
+    lc_clamp(scalar);
     return true;
 }
 

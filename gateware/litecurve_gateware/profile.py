@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from .isa import OPTIONAL_CONTROL, RAM_WORDS, WIPED_WORDS, Op, SpecialField
+from .microcode.blinding import FRESH_WORDS
 from .microcode.families.family import Support
 from .microcode.field import FieldKind
 from .microcode.methods import WINDOW_BITS
@@ -114,6 +115,20 @@ class Profile:
     @property
     def random_words(self) -> int:
         return max(support.random_words for support in self.families)
+
+    @property
+    def nonce_multiplications(self) -> int:
+        """With no guard to notice a fault, a signature compares two."""
+        return 2 if self.has_countermeasures and not self.is_guarded else 1
+
+    @property
+    def signing_words(self) -> int:
+        """The most random words that a signature takes: for its nonce, modulo n, and for each multiplication."""
+        signing = (support for support in self.families if support.scheme)
+        needs = (
+            FRESH_WORDS + -(-s.bits // 32) + self.nonce_multiplications * s.random_words for s in signing
+        )
+        return max(needs, default=0)
 
     @property
     def inverts_by_power(self) -> bool:

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from . import own_file
 from .isa import SpecialField
-from .microcode.families import binary, genus2, kummer, montgomery, prime
-from .microcode.families.family import Support
+from .microcode.families import binary, edwards, genus2, kummer, montgomery, prime
+from .microcode.families.family import Scheme, Support
 from .profile import Profile
 from .trimming import choices_of, trimmed
 from .units.binary_adder import BinaryAdder
@@ -44,8 +44,9 @@ def _prime_units(bits: int, multipliers: int = 1, read_ports: int = 1) -> tuple[
 def _prime_families(bits: int) -> tuple[Support, ...]:
     """Genus 2 gets half the width, at which it is as strong as the widest elliptic curve."""
     return (
-        Support(prime.PRIME, bits, (prime.WINDOW, prime.COMPLETE), comb=prime.COMB),
+        Support(prime.PRIME, bits, (prime.WINDOW, prime.COMPLETE), comb=prime.COMB, scheme=prime.ECDSA),
         Support(montgomery.MONTGOMERY, bits, (montgomery.LADDER,), comb=montgomery.COMB),
+        Support(edwards.EDWARDS, bits, (edwards.WINDOW,), comb=edwards.COMB, scheme=edwards.ED25519),
         Support(
             kummer.PRIME_GENUS2_WITH_SURFACE,
             bits // 2,
@@ -124,17 +125,17 @@ def _small() -> Profile:
     )
 
 
-def _serial_families() -> tuple[Support, ...]:
+def _serial_families(scheme: Scheme | None) -> tuple[Support, ...]:
     """With no comb and no Kummer ladder, for which a small chip's ROM has no room."""
     return (
-        Support(prime.PRIME, 256, (prime.WINDOW, prime.COMPLETE)),
+        Support(prime.PRIME, 256, (prime.WINDOW, prime.COMPLETE), scheme=scheme),
         Support(montgomery.MONTGOMERY, 256, (montgomery.LADDER,)),
         Support(genus2.PRIME_GENUS2, 128, (genus2.JACOBIAN_WINDOW, genus2.COMPLETE)),
     )
 
 
 def _small_prime() -> Profile:
-    units, families = (SerialPrimeUnit(),), _serial_families()
+    units, families = (SerialPrimeUnit(),), _serial_families(prime.ECDSA)
     return Profile(
         "small-prime", units, families, clock_mhz=21, rom_words=2048, is_compact=True, cpu="minimal"
     )
@@ -143,7 +144,7 @@ def _small_prime() -> Profile:
 def _medium(w1: int = 3, w2: int = 16) -> Profile:
     """Its limbs suit the Tang Nano's multipliers of 36 bits."""
     units = *_binary_units(163, w1, w2), SerialPrimeUnit(limb_bits=32, shares_core=True)
-    families = _binary_families(163) + _serial_families()[:2]
+    families = _binary_families(163) + _serial_families(None)[:2]
     return Profile("medium", units, families, clock_mhz=45, rom_words=2048, is_guarded=True, is_compact=True)
 
 

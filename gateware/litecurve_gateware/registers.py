@@ -57,6 +57,7 @@ class Port(enum.IntEnum):
     SCALE = 21  # even and random, or zero: a projective method multiplies its coordinates by one more
     TOP_BIT = 22  # p without its other bits
     SURFACE = 23  # nine words: the constants of a prime genus-2 curve's Kummer surface
+    NUMBERS = 23  # the same words, in the programs that work modulo n
 
 
 PORT_BASE = REGISTERS

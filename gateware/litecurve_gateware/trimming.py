@@ -19,30 +19,34 @@ _COMB_WORDS = 350
 
 
 class _Choice(NamedTuple):
-    family: str
+    families: tuple[str, ...]
     rom_words: int  # the most that it adds in any profile, without a comb
 
 
 CHOICES = {
-    "prime": _Choice("PRIME", 560),
-    "x25519": _Choice("MONTGOMERY", 150),
-    "binary": _Choice("BINARY", 310),
-    "genus2-prime": _Choice("PRIME_GENUS2", 1450),
-    "genus2-binary": _Choice("BINARY_GENUS2", 750),
+    "prime": _Choice(("PRIME",), 720),
+    "x25519": _Choice(("MONTGOMERY", "EDWARDS"), 510),
+    "binary": _Choice(("BINARY",), 310),
+    "genus2-prime": _Choice(("PRIME_GENUS2",), 1450),
+    "genus2-binary": _Choice(("BINARY_GENUS2",), 750),
 }
 
 
 def choices_of(profile: Profile) -> list[str]:
     present = {support.family.name for support in profile.families}
-    return [name for name, choice in CHOICES.items() if choice.family in present]
+    return [name for name, choice in CHOICES.items() if present.intersection(choice.families)]
 
 
 def trimmed(profile: Profile, names: Collection[str]) -> Profile:
     chosen = [CHOICES[name] for name in names]
-    families = tuple(s for s in profile.families if any(s.family.name == choice.family for choice in chosen))
+    families = tuple(
+        s for s in profile.families if any(s.family.name in choice.families for choice in chosen)
+    )
     words = _SHARED_WORDS + sum(choice.rom_words for choice in chosen)
     words += sum(_COMB_WORDS for support in families if support.comb)
     narrow = replace(profile, families=families, rom_words=min(profile.rom_words, words + -words % _ROM_STEP))
+    if not narrow.prime_bits:  # signatures are what needs a larger ROM
+        narrow = replace(narrow, cpu_rom_kib=min(profile.cpu_rom_kib, Profile.cpu_rom_kib))
     kinds = {support.family.field for support in families}
     units = [unit for unit in profile.arithmetic if _field_of(unit) in kinds]
     spare_bits = profile.prime_bits - narrow.prime_bits

@@ -1,7 +1,6 @@
 """The C headers that carry the wire protocol and the self-test's answers to the firmware."""
 
 import json
-import random
 from importlib import metadata
 
 from litecurve.curves.families import FAMILIES
@@ -11,8 +10,9 @@ from litecurve_gateware.profile import Profile
 from ..common.c_header import header
 from . import kummer_surface
 from .c_literals import braced, c_members, c_string
-from .known_answers import known_answers
+from .known_answers import known_answers, known_blinders
 from .method_numbers import method_numbers
+from .shared_runs import SharedRuns
 
 SLOT_COUNT = 8
 
@@ -35,6 +35,7 @@ def _description(profile: Profile) -> bytes:
         families.append(
             {"code": code, "bits": support.bits, "methods": methods} | {k: v for k, v in extras.items() if v}
         )
+    signing = [FAMILIES[support.family.name].code for support in profile.families if support.scheme]
     facts = {
         "profile": profile.name,
         "firmware": metadata.version("litecurve"),
@@ -42,6 +43,7 @@ def _description(profile: Profile) -> bytes:
         "slots": SLOT_COUNT,
         "scalar_bits": profile.scalar_bits,
         "families": families,
+        **({"signing": signing} if signing else {}),
         "tests": [test.name for test in known_answers(profile)],
     }
     return json.dumps(facts, separators=(",", ":")).encode()
@@ -49,13 +51,14 @@ def _description(profile: Profile) -> bytes:
 
 def _protocol_header(profile: Profile) -> str:
     numbers = ("VERSION", "MAX_FRAME_BYTES", "ID_BYTES", "ENTROPY_BYTES", "REPLY", "ANY_SLOT")
+    options = ("OVERWRITE", "ONLY_SIGNS", "ONLY_DERIVES")
     framing = ("FLAG", "ESCAPE", "ESCAPE_XOR", "FIRST_PLAIN")
     own = [status for status in protocol.Status if status.code >= protocol.FIRST_LINK_STATUS]
     shared = {status.name: status.code for status in protocol.Status if status not in own}
     shared |= {family.name: family.code for family in FAMILIES.values()}
     return header(
         {
-            **{f"PROTOCOL_{name}": getattr(protocol, name) for name in numbers + framing},
+            **{f"PROTOCOL_{name}": getattr(protocol, name) for name in numbers + options + framing},
             **{f"COMMAND_{command.name}": str(command.code) for command in protocol.Command},
             **{f"STATUS_{status.name}": str(status.code) for status in own},
             "SLOT_COUNT": SLOT_COUNT,
@@ -71,21 +74,18 @@ def _protocol_header(profile: Profile) -> str:
 
 
 def _known_answers_header(profile: Profile) -> str:
-    rows = (
-        {
-            "command": test.command.code,
-            "status": test.status.code,
-            "body_size": len(test.body),
-            "reply_size": len(test.reply),
-            "body": c_string(test.body),
-            "reply": c_string(test.reply),
-        }
-        for test in known_answers(profile)
-    )
-    rng = random.Random("blinders")
+    tests, shared, rows, runs = known_answers(profile), SharedRuns(), [], []
+    for test in tests:
+        body, reply = shared.add(test.body), shared.add(test.reply)
+        runs += body + reply
+        counts = {"body_runs": len(body), "reply_runs": len(reply)}
+        rows.append({"command": test.command.code, "status": test.status.code} | counts)
     return header(
         {
             "KNOWN_ANSWERS": ", ".join(braced(c_members(row)) for row in rows),
-            "KNOWN_BLINDERS": ", ".join(f"{rng.getrandbits(32):#x}u" for _ in range(profile.random_words)),
+            "KNOWN_RUNS": ", ".join(braced(c_members(run._asdict())) for run in runs),
+            "KNOWN_BYTES": c_string(bytes(shared.stored)),
+            "KNOWN_MOST_BYTES": max(len(test.body) for test in tests),
+            "KNOWN_BLINDERS": ", ".join(f"{word:#x}u" for word in known_blinders(profile)),
         }
     )

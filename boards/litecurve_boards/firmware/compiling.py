@@ -25,6 +25,8 @@ _CODE = (
     "-ffunction-sections",
     "-fno-tree-loop-distribute-patterns",
     "-fcallgraph-info=su",
+    "-fno-ipa-icf",  # that graph leaves out a function which was merged with its twin
+    "-DLC_WHILE_HASHING=board_keep_alive",
 )
 INCLUDES = ("-I.", f"-I{FIRMWARE / 'driver'}", "-iquote", str(FIRMWARE / "app"))
 # A key agreement passes once through most of these, and fetching an instruction costs more than running it. Optimised
@@ -33,9 +35,20 @@ _JOINED = ("driver/*.c", "app/keys/*.c", "app/link/commands.c")
 # Their loops are too short to repay the registers that hoisting takes.
 _JOINING = ("-flto", "-fno-move-loop-invariants")
 # These run seldom, or wait for something slower, so they are compiled for size.
-_COLD = ("app/crypto/drbg.c", "app/link/dispatch.c", "app/link/selftest.c", "app/random/random.c")
+_COLD = (
+    *(f"driver/{name}.c" for name in ("ecdsa", "ed25519", "edwards", "order", "scheme", "sign", "verify")),
+    *(f"driver/{name}.c" for name in ("comb", "decompress", "presets", "prime", "subgroup")),
+    "app/crypto/drbg.c",
+    "app/keys/slots.c",
+    *(f"app/link/{name}.c" for name in ("dispatch", "selftest", "signatures")),
+    "app/random/random.c",
+)
 _SIZES = {"rom": "cpu_rom_kib", "sram": "cpu_ram_kib"}
-_CALLBACKS = {"sleep": "board_await_core", "random": f"{FIRMWARE / 'app/random/random.c'}:draw_bytes"}
+_CALLBACKS = {
+    "sleep": "board_await_core",
+    "random": f"{FIRMWARE / 'app/random/random.c'}:draw_bytes",
+    "source": f"{FIRMWARE / 'app/link/signatures.c'}:give_blinders",
+}
 
 
 @dataclass(frozen=True)

@@ -10,11 +10,13 @@ from litecurve_gateware.compiler import fingerprint
 from litecurve_gateware.compiler.programs import IDENTIFY, WIPE, job_programs, program_name, programs
 from litecurve_gateware.compiler.rom import compile_rom
 from litecurve_gateware.microcode import blinding
+from litecurve_gateware.microcode.families.edwards import ED25519
 from litecurve_gateware.microcode.families.family import Recoding, Support
 from litecurve_gateware.microcode.field import FieldKind
 from litecurve_gateware.microcode.jobs import FAMILY_JOBS, Job
 from litecurve_gateware.microcode.methods import WINDOW_BITS
 from litecurve_gateware.microcode.prime_field import EXPONENT_WINDOW, multiplier_facts
+from litecurve_gateware.microcode.signatures import Number
 from litecurve_gateware.profile import Profile
 
 from ..common.c_header import header
@@ -55,6 +57,22 @@ def _preset_room(profile: Profile) -> dict[str, int]:
         runs.append(numbers + field.words)
         words.append(numbers * (_words_for(support.bits) + 1) + field.words)  # a shift may add a word
     return {"LC_PRESET_RUNS": max(runs), "LC_PRESET_WORDS": max(words)}
+
+
+def _signature_room(profile: Profile) -> dict[str, int]:
+    """What a litecurve_signature_call holds."""
+    signing = [support for support in profile.families if support.scheme]
+    has_ed25519 = any(support.scheme is ED25519 for support in signing)
+    return {
+        "LITECURVE_MAX_SIGNATURE_BYTES": max((2 * ((s.bits + 7) // 8) for s in signing), default=0),
+        "LC_SIGNS": int(bool(signing)),
+        "LC_NUMBERS": len(Number),
+        "LC_MULTIPLICATIONS": profile.nonce_multiplications,
+        "LC_FRESH_WORDS": blinding.FRESH_WORDS,
+        "LC_SIGNING_WORDS": max(1, profile.signing_words),
+        "LC_ED25519_BYTES": 32 if has_ed25519 else 1,
+        "LC_HASHES": 2 if has_ed25519 else 1,
+    }
 
 
 def _most_bytes(support: Support) -> tuple[int, int, int]:
@@ -100,6 +118,7 @@ def _profile_header(profile: Profile) -> str:
             ),
             "LC_TABULATED_BYTES": max(1, _tabulated_bytes(profile.families)),
             **_preset_room(profile),
+            **_signature_room(profile),
         }
     )
 
@@ -135,6 +154,7 @@ def _family_facts(profile: Profile, support: Support, program_numbers: dict[str,
             "comb": _method(jobs.get(Job.COMB, 0), Recoding.COMB),
             "teeth": support.comb.teeth if support.comb else 0,
             "tabulated_at": _tabulated_bytes(profile.families[: profile.families.index(support)]),
+            "scheme": f"&lc_scheme_{support.scheme.name}" if support.scheme else "NULL",
         }
     )
 
@@ -146,6 +166,7 @@ def _named(prefix: str, members: Iterable[enum.Enum]) -> dict[str, int]:
 def _core_header(profile: Profile) -> str:
     program_numbers = {program.name: number for number, program in enumerate(programs(profile))}
     supports = {support.family.name: support for support in profile.families}
+    schemes = [support.scheme.name for support in profile.families if support.scheme]
     rows = {name: f"lc_family_{name.lower()}" for name in supports}
     return header(
         {
@@ -153,7 +174,9 @@ def _core_header(profile: Profile) -> str:
             "LC_FLAGS_SHIFT": registers.FLAGS_SHIFT,
             **{f"LC_REGISTER_{register.name}": register.offset for register in registers.Register},
             **_named("STATUS", registers.Status),
-            **_named("PORT", registers.Port),
+            **{f"LC_PORT_{name}": port.value for name, port in registers.Port.__members__.items()},
+            **_named("NUMBER", Number),
+            **{f"LC_HAS_{scheme.upper()}": 1 for scheme in schemes},
             **_named("PARAMETER", isa.Parameter),
             **_named("FLAG", isa.Flag),
             **_named("RECODING", Recoding),
@@ -188,4 +211,5 @@ def _core_header(profile: Profile) -> str:
             "LC_FAMILIES": c_entries((f"LITECURVE_{name}", f"&{row}") for name, row in rows.items()),
         },
         *(f"extern const struct lc_family {row};" for row in rows.values()),
+        *(f"extern const struct lc_scheme lc_scheme_{scheme};" for scheme in schemes),
     )

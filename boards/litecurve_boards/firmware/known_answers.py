@@ -1,15 +1,20 @@
 """The firmware's self-test: requests, with answers from the host's textbook arithmetic."""
 
 import functools
+import hashlib
 import random
 from dataclasses import dataclass
 
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+
 from litecurve.curves import reference
 from litecurve.curves.curve import Curve
+from litecurve.curves.elements import Point
 from litecurve.curves.encoding import encode_public, shared_secret
 from litecurve.curves.registry import NAMED_CURVES
 from litecurve.link import wire
 from litecurve.link.protocol import Command, Status
+from litecurve_gateware.microcode.blinding import FRESH_WORDS
 from litecurve_gateware.microcode.families.family import Support
 from litecurve_gateware.profile import Profile
 
@@ -19,8 +24,9 @@ from .method_numbers import COMPLETE, method_numbers
 # Short scalars keep power-on quick. They still run every instruction of a program.
 _SHORT_BITS = 24
 _FALLBACK_BITS = 12
+_MESSAGE_BYTES = 8
 _EXCHANGED = ("P-256", "X25519", "B-163", "g2-b83")
-_TABULATED = ("P-256", "X25519", "g2-b127")  # the test leaves their tables in the core, ready for use
+_USUAL = ("P-256", "X25519", "Ed25519", "g2-b127")  # the test leaves their tables in the core, ready for use
 
 
 @dataclass(frozen=True)
@@ -46,12 +52,23 @@ def known_answers(profile: Profile) -> tuple[KnownAnswer, ...]:
                 tests.append(_multiple(kummer_surface.CURVE, rng, name, number))
             elif name != support.methods[0].name:
                 tests.append(_multiple(narrowest, rng, name, number))
-            elif all((c.family, c.field_bits) != (widest.family, widest.field_bits) for c in exchanged):
+            elif curves[0].family.derives and all(
+                (c.family, c.field_bits) != (widest.family, widest.field_bits) for c in exchanged
+            ):
                 tests.append(_multiple(widest, rng, name, number))
-        if support.comb:
-            tests.append(_public_key(next(curve for curve in curves if curve.name in _TABULATED), rng))
+        usual = next((curve for curve in curves if curve.name in _USUAL), widest)
+        if support.comb and usual.family.derives:  # else a signature begins with the public key
+            tests.append(_public_key(usual, rng))
+        if support.scheme:
+            tests += _signature(usual, profile, rng)
     refusing = [curve for curve in exchanged if curve.family.has_invalid_elements]
     return (*tests, *map(_refusal, refusing[:1]))
+
+
+def known_blinders(profile: Profile) -> list[int]:
+    """What the self-test takes for random words."""
+    rng = random.Random("blinders")
+    return [rng.getrandbits(32) for _ in range(max(profile.random_words, profile.signing_words))]
 
 
 def exchanged_curves(profile: Profile) -> list[Curve]:
@@ -90,6 +107,35 @@ def _public_key(curve: Curve, rng: random.Random) -> KnownAnswer:
     body = wire.pack_curve(curve, for_keys=True) + curve.family.pack_private(curve, private)
     public = encode_public(curve, reference.scalar_mult(curve, k, curve.generator))
     return KnownAnswer(f"{curve.name} public key", Command.PUBLIC, body, Status.OK, public)
+
+
+def _signature(curve: Curve, profile: Profile, rng: random.Random) -> list[KnownAnswer]:
+    """As for a public key, the first body gives the curve and the key."""
+    (private, k), message = curve.family.random_key(curve, rng), rng.randbytes(_MESSAGE_BYTES)
+    if isinstance(private, bytes):
+        signature = Ed25519PrivateKey.from_private_bytes(private).sign(message)
+    else:
+        signature = _ecdsa(curve, private, message, known_blinders(profile)[:FRESH_WORDS])
+    description, whole = wire.pack_curve(curve, for_keys=True), len(message).to_bytes(4) + message
+    public = encode_public(curve, reference.scalar_mult(curve, k, curve.generator))
+    signing = description + curve.family.pack_private(curve, private) + whole
+    verifying = description + public + signature + whole
+    return [
+        KnownAnswer(f"{curve.name} sign", Command.SIGN, signing, Status.OK, signature),
+        KnownAnswer(f"{curve.name} verify", Command.VERIFY, verifying, Status.OK, b""),
+    ]
+
+
+def _ecdsa(curve: Curve, private: int, digest: bytes, fresh: list[int]) -> bytes:
+    """With the nonce of the driver's ecdsa.c, on a curve of 256 bits, and for a digest no longer than that."""
+    n, z = curve.key_order(), int.from_bytes(digest)
+    words = b"".join(word.to_bytes(4, "little") for word in fresh)
+    hashed = bytes(2) + words + private.to_bytes(32, "little") + z.to_bytes(32, "little")
+    nonce = int.from_bytes(hashlib.sha512(hashed).digest(), "little") % n
+    point = reference.scalar_mult(curve, nonce, curve.generator)
+    assert isinstance(point, Point)
+    r = point.x % n
+    return r.to_bytes(32) + ((z + r * private) * pow(nonce, -1, n) % n).to_bytes(32)
 
 
 def _multiple(curve: Curve, rng: random.Random, method: str, number: int) -> KnownAnswer:

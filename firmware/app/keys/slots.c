@@ -4,7 +4,7 @@
 
 /* Each slot keeps its curve prepared. The widest fields' would not fit the RAM: those slots share the spare
  * one, and prepare it for every use, so that a request's time still owes nothing to earlier ones. */
-#define SHARES_CURVE (SLOT_COUNT * sizeof(litecurve_curve) > 5 * 1024)
+#define SHARES_CURVE (SLOT_COUNT * sizeof(litecurve_curve) > 11 * 512)
 #define SPARE (SHARES_CURVE ? 0 : SLOT_COUNT)
 
 static litecurve_curve curves[SPARE + 1];
@@ -38,6 +38,7 @@ int slots_choose(key_slot **chosen, uint8_t number, bool overwrite) {
 /* The curve is public, and may stay. */
 static void empty(key_slot *slot) {
     litecurve_wipe(slot->private_key, sizeof slot->private_key);
+    litecurve_wipe(&slot->signing_key, sizeof slot->signing_key);
     slot->occupied = false;
 }
 

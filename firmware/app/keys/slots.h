@@ -7,10 +7,12 @@
 
 typedef struct {
     bool occupied, is_tentative;
+    uint8_t limit; /* PROTOCOL_ONLY_SIGNS, PROTOCOL_ONLY_DERIVES or 0 */
     uint16_t description_bytes;
     litecurve_curve *curve;        /* for slots_curve */
     uint8_t id[PROTOCOL_ID_BYTES]; /* of the request that made the key, which tells it from the slot's next */
     uint8_t private_key[LITECURVE_MAX_PRIVATE_BYTES];
+    litecurve_signing_key signing_key;
     uint8_t description[LITECURVE_MAX_CURVE_BYTES];
 } key_slot;
 
@@ -19,7 +21,7 @@ int slots_find(key_slot **found, uint8_t number);
 int slots_choose(key_slot **chosen, uint8_t number, bool overwrite);
 int slots_erase(uint8_t number);
 
-/* The description must have been parsed, and the key checked. */
+/* The description must have been parsed, and the key checked. The caller sets `limit` and `signing_key`. */
 void slots_fill(key_slot *slot, const uint8_t *id, const uint8_t *description, size_t description_bytes,
                 const uint8_t *private_key);
 uint8_t slots_number(const key_slot *slot);

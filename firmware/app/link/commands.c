@@ -1,11 +1,11 @@
 #include "commands.h"
 
 #include "board/memory.h"
-#include "keys/slots.h"
+#include "link/signatures.h"
 #include "random/blinders.h"
 #include "random/random.h"
 
-static int take_curve(command_call *call, litecurve_curve *curve) {
+int command_take_curve(command_call *call, litecurve_curve *curve) {
     litecurve_status status = litecurve_parse_curve(curve, call->body, call->left);
     if (status == LITECURVE_OK) {
         take(call, curve->description_bytes);
@@ -13,7 +13,7 @@ static int take_curve(command_call *call, litecurve_curve *curve) {
     return status;
 }
 
-static int take_key(command_call *call, key_slot **slot) {
+int command_take_key(command_call *call, key_slot **slot) {
     const uint8_t *handle = take(call, COMMAND_HANDLE_BYTES);
     if (handle == NULL) {
         return STATUS_BAD_REQUEST;
@@ -32,7 +32,7 @@ static void reply_with_handle(command_call *call, const key_slot *slot) {
 static int scalar_mult(command_call *call) {
     litecurve_curve *curve = slots_spare_curve();
     const uint8_t *options = take(call, 3);
-    int status = options != NULL ? take_curve(call, curve) : STATUS_BAD_REQUEST;
+    int status = options != NULL ? command_take_curve(call, curve) : STATUS_BAD_REQUEST;
     if (status != LITECURVE_OK) {
         return status;
     }
@@ -45,11 +45,15 @@ static int scalar_mult(command_call *call) {
                                  element, (litecurve_method)options[0]);
 }
 
+const uint32_t *command_blinders(const command_call *call, size_t count) {
+    return call->known_blinders != NULL ? call->known_blinders : blinders_take(count);
+}
+
 static bool blind(const command_call *call, const litecurve_curve *curve) {
     if (!LC_COUNTERMEASURES) {
         return true;
     }
-    const uint32_t *random = call->known_blinders != NULL ? call->known_blinders : blinders_take(curve);
+    const uint32_t *random = command_blinders(call, litecurve_random_words(curve));
     litecurve_blind_next(call->core, random);
     return random != NULL;
 }
@@ -71,37 +75,70 @@ static int agree(command_call *call, const litecurve_curve *curve, const uint8_t
 static int exchange_once(command_call *call) {
     litecurve_curve *curve = slots_spare_curve();
     const uint8_t *cofactor = take(call, 1);
-    int status = take_curve(call, curve);
+    int status = command_take_curve(call, curve);
     return status == LITECURVE_OK ? agree(call, curve, take(call, curve->private_bytes), cofactor) : status;
 }
 
 static int exchange(command_call *call) {
     key_slot *slot;
-    int status = take_key(call, &slot);
-    return status == LITECURVE_OK ? agree(call, slots_curve(slot), slot->private_key, take(call, 1)) : status;
+    int status = command_take_key(call, &slot);
+    if (status != LITECURVE_OK) {
+        return status;
+    }
+    return slot->limit & PROTOCOL_ONLY_SIGNS
+               ? STATUS_WRONG_USAGE
+               : agree(call, slots_curve(slot), slot->private_key, take(call, 1));
+}
+
+int command_prepare_signing(const command_call *call, litecurve_signing_key *key,
+                            const litecurve_curve *curve, const uint8_t *private_key) {
+    if (!LC_SIGNS || curve->signature_bytes == 0) {
+        litecurve_wipe(key, sizeof *key);
+        return LITECURVE_OK;
+    }
+    bool multiplies = curve->public_bytes != curve->element_bytes; /* as Ed25519 does */
+    if (multiplies && !blind(call, curve)) {
+        return STATUS_NOISE_FAILED;
+    }
+    return litecurve_prepare_signing_key(call->core, key, curve, private_key);
+}
+
+static bool are_options(uint8_t options) {
+    uint8_t limit = options & (uint8_t)~PROTOCOL_OVERWRITE;
+    return limit == 0 || limit == PROTOCOL_ONLY_SIGNS || limit == PROTOCOL_ONLY_DERIVES;
 }
 
 /* A slot's old key stays until the new one is known to be good. */
 static int new_key(command_call *call, bool generate) {
     litecurve_curve *curve = slots_spare_curve();
     const uint8_t *options = take(call, 2), *description = call->body;
-    int status = options != NULL && options[1] <= 1 ? take_curve(call, curve) : STATUS_BAD_REQUEST;
+    int status =
+        options != NULL && are_options(options[1]) ? command_take_curve(call, curve) : STATUS_BAD_REQUEST;
     if (status != LITECURVE_OK || curve->private_bytes == 0) {
         return status != LITECURVE_OK ? status : LITECURVE_NO_ORDER;
     }
     const uint8_t *given = take_rest(call, generate ? 0 : curve->private_bytes);
     key_slot *slot;
-    status = given != NULL ? slots_choose(&slot, options[0], options[1]) : STATUS_BAD_REQUEST;
+    status =
+        given != NULL ? slots_choose(&slot, options[0], options[1] & PROTOCOL_OVERWRITE) : STATUS_BAD_REQUEST;
     if (status != LITECURVE_OK) {
         return status;
     }
     uint8_t drawn[LITECURVE_MAX_PRIVATE_BYTES];
+    const uint8_t *private_key = generate ? drawn : given;
+    litecurve_signing_key signing_key;
     status = generate ? random_private_key(drawn, curve) : (int)litecurve_check_private(curve, given);
     if (status == LITECURVE_OK) {
-        slots_fill(slot, call->id, description, curve->description_bytes, generate ? drawn : given);
+        status = command_prepare_signing(call, &signing_key, curve, private_key);
+    }
+    if (status == LITECURVE_OK) {
+        slots_fill(slot, call->id, description, curve->description_bytes, private_key);
+        slot->signing_key = signing_key;
+        slot->limit = options[1] & (uint8_t)~PROTOCOL_OVERWRITE;
         reply_with_handle(call, slot);
     }
     litecurve_wipe(drawn, sizeof drawn);
+    litecurve_wipe(&signing_key, sizeof signing_key);
     return status;
 }
 
@@ -120,24 +157,33 @@ static int publish(command_call *call, const litecurve_curve *curve, const uint8
     if (!blind(call, curve)) {
         return STATUS_NOISE_FAILED;
     }
-    return litecurve_public_key(call->core, extend_reply(call, curve->element_bytes), curve, private_key);
+    return litecurve_public_key(call->core, extend_reply(call, curve->public_bytes), curve, private_key);
 }
 
 static int public_key(command_call *call) {
     key_slot *slot;
-    int status = call->left == COMMAND_HANDLE_BYTES ? take_key(call, &slot) : STATUS_BAD_REQUEST;
+    int status = call->left == COMMAND_HANDLE_BYTES ? command_take_key(call, &slot) : STATUS_BAD_REQUEST;
     return status == LITECURVE_OK ? publish(call, slots_curve(slot), slot->private_key) : status;
 }
 
 int command_public_once(command_call *call) {
     litecurve_curve *curve = slots_spare_curve();
-    int status = take_curve(call, curve);
+    int status = command_take_curve(call, curve);
     return status == LITECURVE_OK ? publish(call, curve, call->body) : status;
+}
+
+int command_usage(command_call *call) {
+    key_slot *slot;
+    int status = call->left == COMMAND_HANDLE_BYTES ? command_take_key(call, &slot) : STATUS_BAD_REQUEST;
+    if (status == LITECURVE_OK) {
+        *extend_reply(call, 1) = slot->limit;
+    }
+    return status;
 }
 
 int command_erase(command_call *call) {
     key_slot *slot;
-    int status = call->left == COMMAND_HANDLE_BYTES ? take_key(call, &slot) : STATUS_BAD_REQUEST;
+    int status = call->left == COMMAND_HANDLE_BYTES ? command_take_key(call, &slot) : STATUS_BAD_REQUEST;
     return status == LITECURVE_OK ? slots_erase(slots_number(slot)) : status;
 }
 
@@ -154,6 +200,19 @@ int command_compute(command_call *call, uint8_t code) {
         return public_key(call);
     case COMMAND_EXCHANGE:
         return exchange(call);
+#if LC_SIGNS
+    case COMMAND_SIGN:
+        return command_sign(call);
+    case COMMAND_VERIFY:
+        return command_verify(call);
+    case COMMAND_MORE:
+        return command_more(call);
+#else
+    case COMMAND_SIGN:
+    case COMMAND_VERIFY:
+    case COMMAND_MORE:
+        return LITECURVE_UNSUPPORTED;
+#endif
     default:
         return STATUS_BAD_COMMAND;
     }

@@ -4,6 +4,7 @@
 #include "keys/slots.h"
 #include "link/frame.h"
 #include "link/selftest.h"
+#include "link/signatures.h"
 #include "random/blinders.h"
 #include "random/noise.h"
 #include "random/random.h"
@@ -63,6 +64,10 @@ static int tentative(command_call *call) {
 }
 
 int dispatch(command_call *call, uint8_t code) {
+    /* A host may try the high rate again between two parts of a message. */
+    if (LC_SIGNS && code != COMMAND_MORE && code != COMMAND_RATE) {
+        signatures_abandon(call->core);
+    }
     switch (code) {
     case COMMAND_HELLO:
         return hello(call);
@@ -76,6 +81,8 @@ int dispatch(command_call *call, uint8_t code) {
         return rate(call);
     case COMMAND_KEY:
         return command_describe_key(call);
+    case COMMAND_USAGE:
+        return command_usage(call);
     case COMMAND_ERASE:
         return command_erase(call);
     case COMMAND_ERASE_SLOT:

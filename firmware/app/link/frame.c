@@ -66,3 +66,11 @@ void frame_put_number(uint8_t to[FRAME_NUMBER_BYTES], uint32_t value) {
         to[i - 1] = (uint8_t)value;
     }
 }
+
+uint32_t frame_number(const uint8_t from[FRAME_NUMBER_BYTES]) {
+    uint32_t value = 0;
+    for (size_t i = 0; i < FRAME_NUMBER_BYTES; i++) {
+        value = value << 8 | from[i];
+    }
+    return value;
+}

@@ -20,5 +20,6 @@ typedef struct {
 bool frame_receive(frame *received);
 void frame_send(const uint8_t *content, size_t size);
 void frame_put_number(uint8_t to[FRAME_NUMBER_BYTES], uint32_t value);
+uint32_t frame_number(const uint8_t from[FRAME_NUMBER_BYTES]);
 
 #endif

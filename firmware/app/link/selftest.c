@@ -3,34 +3,56 @@
 #include "board/board.h"
 #include "board/memory.h"
 #include "link/commands.h"
+#include "link/signatures.h"
+#include "random/blinders.h"
 
-/* A request's body, and the status and reply that it must get. */
+/* A request, and the status and reply that it must get. They are spelled as runs of KNOWN_BYTES, in which a
+ * curve or a key that several tests use stands only once. */
 typedef struct {
-    uint8_t command, status;
-    uint16_t body_size, reply_size;
-    const char *body, *reply;
+    uint8_t command, status, body_runs, reply_runs;
 } known_answer;
+
+typedef struct {
+    uint16_t start, size;
+} known_run;
 
 #include "known_answers.h"
 
 static const known_answer known_answers[SELFTEST_COUNT] = {KNOWN_ANSWERS};
-static const uint32_t blinders[LITECURVE_MAX_RANDOM_WORDS] = {KNOWN_BLINDERS};
+static const uint32_t blinders[BLINDERS_MOST_WORDS] = {KNOWN_BLINDERS};
+static const known_run runs[] = {KNOWN_RUNS};
 static bool passed;
+
+/* Returns how many bytes the next `count` runs have. */
+static size_t spell(uint8_t *bytes, const known_run **next, unsigned count) {
+    size_t size = 0;
+    for (; count > 0; count--, ++*next) {
+        memcpy(bytes + size, &KNOWN_BYTES[(*next)->start], (*next)->size);
+        size += (*next)->size;
+    }
+    return size;
+}
+
+/* The self-test has no slot, so its requests for a stored key's work bring the key along. */
+static int run(command_call *call, uint8_t code) {
+    if (LC_SIGNS && code == COMMAND_SIGN) {
+        return command_sign_once(call);
+    }
+    return code == COMMAND_PUBLIC ? command_public_once(call) : command_compute(call, code);
+}
 
 void selftest_run(litecurve_core *core, uint8_t outcomes[SELFTEST_COUNT]) {
     bool all = true;
     uint32_t cycles = 0;
+    const known_run *next = runs;
     for (size_t i = 0; i < SELFTEST_COUNT; i++) {
         const known_answer *test = &known_answers[i];
-        uint8_t reply[LITECURVE_MAX_ELEMENT_BYTES];
-        command_call call = {.core = core,
-                             .known_blinders = blinders,
-                             .body = (const uint8_t *)test->body,
-                             .left = test->body_size,
-                             .reply = reply};
-        int status = test->command == COMMAND_PUBLIC ? command_public_once(&call)
-                                                     : command_compute(&call, test->command);
-        outcomes[i] = status == test->status && memcmp(reply, test->reply, test->reply_size) == 0;
+        uint8_t bytes[KNOWN_MOST_BYTES], reply[LITECURVE_MAX_ELEMENT_BYTES];
+        command_call call = {.core = core, .known_blinders = blinders, .body = bytes, .reply = reply};
+        call.left = spell(bytes, &next, test->body_runs);
+        int status = run(&call, test->command);
+        size_t size = spell(bytes, &next, test->reply_runs);
+        outcomes[i] = status == test->status && memcmp(reply, bytes, size) == 0;
         all = all && outcomes[i];
         cycles += core->cycles;
     }

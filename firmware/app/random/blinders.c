@@ -6,7 +6,7 @@
 
 /* A board takes 10 to 20 ms to gather a seed, and a request may be waiting. */
 #define REFILLS_PER_SEED 16384u
-#define POOL_WORDS LITECURVE_MAX_RANDOM_WORDS
+#define POOL_WORDS BLINDERS_MOST_WORDS
 
 static uint32_t key[CHACHA20_KEY_WORDS], block[CHACHA20_BLOCK_WORDS], pool[POOL_WORDS];
 static uint32_t refills_left; /* under this key */
@@ -14,11 +14,14 @@ static uint32_t blocks_made;
 static size_t unused_words; /* of the block, from its start */
 static size_t fresh_words;  /* of the pool, from its end; none before the first refill */
 
-const uint32_t *blinders_take(const litecurve_curve *curve) {
-    if (fresh_words != POOL_WORDS || noise_has_failed()) {
+const uint32_t *blinders_take(size_t count) {
+    if (fresh_words != POOL_WORDS) { /* only for a request's second take */
+        blinders_refill();
+    }
+    if (noise_has_failed()) {
         return NULL;
     }
-    fresh_words -= litecurve_random_words(curve);
+    fresh_words -= count;
     return pool;
 }
 

@@ -1,7 +1,8 @@
 """The programs in a profile's ROM. A program's number is its position."""
 
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from functools import partial
 
 from ..isa import Flag, Immediate, Op, SpecialField
@@ -46,7 +47,16 @@ def job_programs(support: Support) -> list[Program]:
             _program(support, program_name(family, job.name.lower()), job, body)
             for job, body in support.programs.items()
         ),
+        *_order_programs(support),
     ]
+
+
+def _order_programs(support: Support) -> Iterator[Program]:
+    """n is no special prime. The schemes share their reduction."""
+    if scheme := support.scheme:
+        for job, body in scheme.modulo_order.items():
+            name = f"{'order' if job is Job.REDUCE else scheme.name} {job.name.lower()}"
+            yield replace(_program(support, name, job, body), tuned_field=SpecialField.NONE)
 
 
 def programs(profile: Profile) -> tuple[Program, ...]:

@@ -3,6 +3,7 @@
 LEAST_BITS = 64
 MARGIN_BITS = 32  # r is this much longer than the run of equal bits that follows n's top bit
 ATTEMPTS = 2  # the default method and its fallback each get an r of their own
+FRESH_WORDS = 8  # the random words in the hash that gives an ECDSA nonce
 
 
 def longest_bits(order_bits: int) -> int:

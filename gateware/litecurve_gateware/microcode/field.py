@@ -143,8 +143,15 @@ class Field(ABC):
         """A port's word as it is, with no change of representation."""
         return Element(self.tracer, self.tracer.load(port, index), self)
 
+    def input(self, port: Port, index: int = 0) -> Element:
+        return self._enter(self.word(port, index))
+
     def inputs(self, port: Port, count: int) -> list[Element]:
-        return [self._enter(self.word(port, index)) for index in range(count)]
+        return [self.input(port, index) for index in range(count)]
+
+    def scaled_input(self, port: Port, index: int, factor: Element) -> Element:
+        """An input times a factor. The input's first product is with that, so a random factor hides it."""
+        return self.word(port, index) * self._enter(factor)
 
     def output(self, *elements: Element) -> None:
         for index, element in enumerate(elements):

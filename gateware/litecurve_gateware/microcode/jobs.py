@@ -24,6 +24,7 @@ _FIELD = (
 )
 _ELEMENT = (*_FIELD, Port.COEFFICIENT, Port.ELEMENT, Port.WEIGHT_TWO)
 _SCALAR = (Port.SCALE, Parameter.SCALAR_TOP, Parameter.SCALAR_ROUNDS)
+_NUMBERS = (*_FIELD, Port.NUMBERS, Port.SCALE)
 _OUTCOME = Flag.REJECTED | Flag.IDENTITY | Flag.WEIGHT_BELOW_TWO
 
 
@@ -77,6 +78,26 @@ class Job(enum.Enum):
         (*_ELEMENT, *_SCALAR),
         (Port.RESULT,),
         Flag.REJECTED | Flag.SPECIAL,
+    )
+    DECODE = Interface(
+        "Finds both x of the element's y, or rejects it. It raises IDENTITY if the point has a small order.",
+        _ELEMENT,
+        (Port.RESULT,),
+        Flag.REJECTED | Flag.IDENTITY,
+    )
+    ADD = Interface(
+        "Adds the two points in the element's four words.", _ELEMENT, (Port.RESULT,), Flag.IDENTITY
+    )
+    REDUCE = Interface("Reduces a wide number modulo n.", _NUMBERS, (Port.RESULT,), Flag(0))
+    SIGN = Interface(
+        "Finds r and s, or raises SPECIAL to ask for another nonce.", _NUMBERS, (Port.RESULT,), Flag.SPECIAL
+    )
+    AUDIT = Interface("Rejects a signature that does not follow from the nonce and the key.", _NUMBERS)
+    SPLIT = Interface(
+        "Finds the factors of the generator and the public key in a verification.",
+        _NUMBERS,
+        (Port.RESULT,),
+        Flag(0),
     )
     FAST_METHOD = Interface(
         "Multiplies the element by the scalar, or raises SPECIAL.",

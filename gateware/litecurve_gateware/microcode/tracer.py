@@ -52,6 +52,7 @@ class Tracer:
         self._reserved = PORT_BASE + PORT_WORDS
         self._scratch = WIPED_WORDS
         self._kept: dict[str, range] = {}
+        self._programs: set[str] = set()
         self._version = 0
 
     @property
@@ -154,11 +155,16 @@ class Tracer:
             yield
 
     def program(self, name: str, body: Callable[[], None]) -> Routine:
+        if name in self.routines:
+            raise _name_taken(name)
         self._scratch = WIPED_WORDS
+        self._programs.add(name)
         return self._routine(name, body)
 
     def call(self, name: str, body: Callable[[], None]) -> None:
         """Calls the subroutine of this name, which is traced from `body` the first time."""
+        if name in self._programs:
+            raise _name_taken(name)
         self._body.append(self.routines.get(name) or self._routine(name, body))
 
     def function(self, name: str, formula: Callable[..., T], *arguments: Any) -> T:
@@ -181,6 +187,10 @@ class Tracer:
         outer, phase, self._body = self._body, self.phase, body
         yield
         self._body, self.phase = outer, phase
+
+
+def _name_taken(name: str) -> MicrocodeError:
+    return MicrocodeError(f"a subroutine has the name of the program `{name}`; rename it")
 
 
 class Variable(Generic[T]):

@@ -52,6 +52,15 @@ class Comb:
 
 
 @dataclass(frozen=True)
+class Scheme:
+    """The further programs by which a family signs: some on its curve, and some modulo the order n."""
+
+    name: str  # as in the driver's lc_scheme
+    on_curve: Mapping[Job, Body] = dataclasses.field(hash=False)
+    modulo_order: Mapping[Job, Body] = dataclasses.field(hash=False)
+
+
+@dataclass(frozen=True)
 class Family:
     """`programs` are those that it has in every profile. Each profile chooses its methods."""
 
@@ -72,6 +81,7 @@ class Support:
     methods: tuple[Method, ...]
     polynomial: int | None = None  # if the units are built for one field alone
     comb: Comb | None = None
+    scheme: Scheme | None = None
 
     def __post_init__(self) -> None:
         complete = [method for method in self.methods if method.is_complete]
@@ -80,9 +90,9 @@ class Support:
 
     @property
     def programs(self) -> Mapping[Job, Body]:
-        """All but its methods."""
+        """Those in the curve's field, but for its methods."""
         combs = {Job.TABULATE: self.comb.tabulate, Job.COMB: self.comb.multiply} if self.comb else {}
-        return {**self.family.programs, **combs}
+        return {**self.family.programs, **combs, **(self.scheme.on_curve if self.scheme else {})}
 
     @property
     def control(self) -> set[Op]:

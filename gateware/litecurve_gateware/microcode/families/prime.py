@@ -4,6 +4,7 @@ from functools import partial
 
 from ...isa import Flag, Parameter, SpecialField
 from ...registers import Port
+from .. import signatures
 from ..comb import CombTable
 from ..field import Element, FieldKind
 from ..formulas import co_z, prime_affine
@@ -12,7 +13,7 @@ from ..jobs import Job
 from ..methods import Group, ladder, signed_window
 from ..prime_field import PrimeField
 from ..prime_window import prime_window
-from .family import Comb, Family, Method, Recoding
+from .family import Comb, Family, Method, Recoding, Scheme
 
 TEETH = 5
 
@@ -53,6 +54,11 @@ def _complete_group(a: Element) -> Group[law.Jacobian, law.Term]:
     return Group("prime complete", law.double, add, law.negate, law.as_term, as_total)
 
 
+def _output(field: PrimeField, result: law.Jacobian) -> None:
+    result.z.is_zero().report(Flag.IDENTITY)
+    field.output(*law.affine(result))
+
+
 def _window(complete: bool, field: PrimeField) -> None:
     (x, y), (a,) = field.inputs(Port.ELEMENT, 2), field.inputs(Port.COEFFICIENT, 1)
     base = law.jacobian(x, y, a, field.scale)
@@ -60,8 +66,13 @@ def _window(complete: bool, field: PrimeField) -> None:
         result = signed_window(field.tracer, _complete_group(a), base)
     else:
         result = prime_window(field.tracer, base, a, _add_complete)
-    result.z.is_zero().report(Flag.IDENTITY)
-    field.output(*law.affine(result))
+    _output(field, result)
+
+
+def _add(field: PrimeField) -> None:
+    (x, y, other_x, other_y), (a,) = field.inputs(Port.ELEMENT, 4), field.inputs(Port.COEFFICIENT, 1)
+    other = law.as_term(law.jacobian(other_x, other_y, a, field.one))
+    _output(field, _add_complete(law.jacobian(x, y, a, field.one), other, a))
 
 
 def _affine_ladder(field: PrimeField) -> None:
@@ -114,3 +125,4 @@ WINDOW = Method("window", partial(_window, False), Recoding.WINDOWS)
 COMPLETE = Method("complete", partial(_window, True), Recoding.WINDOWS, is_complete=True)
 LADDER_AFFINE = Method("ladder-affine", _affine_ladder, Recoding.BITS, is_complete=True)
 COMB = Comb(TEETH, _tabulate, _comb)
+ECDSA = Scheme("ecdsa", {Job.ADD: _add}, signatures.ECDSA)
