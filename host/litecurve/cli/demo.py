@@ -1,4 +1,4 @@
-"""`demo`: the self-test, then key agreements on each family, and signatures, between the device and this machine."""
+"""`demo`: the self-test, then key agreements and signatures between the device and this machine."""
 
 import contextlib
 from dataclasses import dataclass

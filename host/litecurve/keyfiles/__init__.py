@@ -1,4 +1,4 @@
-"""Key files: reading them in whatever form they come, and writing public keys and secrets."""
+"""Key files: reading them and signatures in whatever form they come, and writing public keys and secrets."""
 
 from litecurve.keyfiles.files import check_writable, open_input, read_input, write_file
 from litecurve.keyfiles.formatting import FORMS, format_public
