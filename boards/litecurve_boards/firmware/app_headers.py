@@ -52,13 +52,16 @@ def _description(profile: Profile) -> bytes:
 def _protocol_header(profile: Profile) -> str:
     numbers = ("VERSION", "MAX_FRAME_BYTES", "ID_BYTES", "ENTROPY_BYTES", "REPLY", "ANY_SLOT")
     options = ("OVERWRITE", "ONLY_SIGNS", "ONLY_DERIVES")
+    store = ("STORE_VERSION", "STORE_BYTES", "STORE_KEYS", "FIRST_STORED", "PART_BYTES")
+    store_fields = ("LABEL_BYTES", "ALIAS_BYTES", "SALT_BYTES", "STRETCHING_BYTES")
     framing = ("FLAG", "ESCAPE", "ESCAPE_XOR", "FIRST_PLAIN")
+    names = (*numbers, *options, *store, *store_fields, *framing)
     own = [status for status in protocol.Status if status.code >= protocol.FIRST_LINK_STATUS]
     shared = {status.name: status.code for status in protocol.Status if status not in own}
     shared |= {family.name: family.code for family in FAMILIES.values()}
     return header(
         {
-            **{f"PROTOCOL_{name}": getattr(protocol, name) for name in numbers + options + framing},
+            **{f"PROTOCOL_{name}": getattr(protocol, name) for name in names},
             **{f"COMMAND_{command.name}": str(command.code) for command in protocol.Command},
             **{f"STATUS_{status.name}": str(status.code) for status in own},
             "SLOT_COUNT": SLOT_COUNT,

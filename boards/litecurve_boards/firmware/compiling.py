@@ -38,10 +38,11 @@ _JOINING = ("-flto", "-fno-move-loop-invariants")
 _COLD = (
     *(f"driver/{name}.c" for name in ("ecdsa", "ed25519", "edwards", "order", "scheme", "sign", "verify")),
     *(f"driver/{name}.c" for name in ("comb", "decompress", "presets", "prime", "subgroup")),
-    "app/crypto/drbg.c",
+    *(f"app/crypto/{name}.c" for name in ("aead", "drbg", "poly1305")),
     "app/keys/slots.c",
-    *(f"app/link/{name}.c" for name in ("dispatch", "selftest", "signatures")),
+    *(f"app/link/{name}.c" for name in ("dispatch", "lasting", "selftest", "signatures")),
     "app/random/random.c",
+    "app/store/*.c",
 )
 _SIZES = {"rom": "cpu_rom_kib", "sram": "cpu_ram_kib"}
 _CALLBACKS = {
@@ -130,7 +131,7 @@ def build(profile: Profile, soc_headers: dict[str, str], folder: Path) -> Firmwa
     sources = [str(board / "start.S")]
     for is_joined, is_cold in itertools.product((False, True), repeat=2):
         group = [path for path in c_sources() if (path in joined, path in cold) == (is_joined, is_cold)]
-        own = (*_JOINING * is_joined, *("-Os",) * is_cold)
+        own = (*_JOINING * is_joined, *("-Os",) * is_cold, *("-msave-restore",) * (is_cold and not is_joined))
         if group:
             run([require(f"{_PREFIX}gcc"), *options, *own, "-c", *map(str, group)], folder, "gcc.log")
         sources += [f"{path.stem}.o" for path in group]

@@ -37,4 +37,14 @@ void board_wipe_stack(void);
 void board_sample_noise(uint8_t *samples, size_t size);
 void board_show_selftest(bool passed);
 
+/* Where the key store begins in the SPI flash, and whether the firmware may write there despite its
+ * protection. */
+uint32_t board_store_offset(void);
+bool board_lifts_protection(void);
+/* Once the last byte has left. */
+void board_select_flash(bool is_selected);
+/* Starts to send a byte, and returns the one that came in during the byte before. So the CPU works meanwhile.
+ * Without a flash, that is always 0xff. */
+uint8_t board_exchange_with_flash(uint8_t byte);
+
 #endif

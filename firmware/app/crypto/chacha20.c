@@ -2,7 +2,7 @@
 
 #include "board/board.h"
 
-enum { KEY_AT = 4, COUNTER_AT = KEY_AT + CHACHA20_KEY_WORDS };
+enum { KEY_AT = 4, COUNTER_AT = KEY_AT + CHACHA20_KEY_WORDS, NONCE_AT };
 
 static uint32_t rotated(uint32_t x, unsigned places) { return x << places | x >> (32 - places); }
 
@@ -18,15 +18,18 @@ static void quarter_round(uint32_t *x, unsigned column, unsigned slant) {
     x[column] = a, *pb = b, *pc = c, *pd = d;
 }
 
-static uint32_t input_word(unsigned i, const uint32_t *key, uint32_t counter) {
+static uint32_t input_word(unsigned i, const uint32_t *key, uint32_t counter, const uint32_t *nonce) {
     static const uint32_t constants[KEY_AT] = {0x61707865, 0x3320646e, 0x79622d32, 0x6b206574};
-    return i < KEY_AT ? constants[i] : i < COUNTER_AT ? key[i - KEY_AT] : i == COUNTER_AT ? counter : 0;
+    return i < KEY_AT        ? constants[i]
+           : i < COUNTER_AT  ? key[i - KEY_AT]
+           : i == COUNTER_AT ? counter
+                             : nonce[i - NONCE_AT];
 }
 
 void chacha20_block(uint32_t block[CHACHA20_BLOCK_WORDS], const uint32_t key[CHACHA20_KEY_WORDS],
-                    uint32_t counter) {
+                    uint32_t counter, const uint32_t nonce[CHACHA20_NONCE_WORDS]) {
     for (unsigned i = 0; i < CHACHA20_BLOCK_WORDS; i++) {
-        block[i] = input_word(i, key, counter);
+        block[i] = input_word(i, key, counter, nonce);
     }
     for (unsigned round = 0; round < 20; round++) {
         for (unsigned column = 0; column < 4; column++) {
@@ -37,6 +40,6 @@ void chacha20_block(uint32_t block[CHACHA20_BLOCK_WORDS], const uint32_t key[CHA
         }
     }
     for (unsigned i = 0; i < CHACHA20_BLOCK_WORDS; i++) {
-        block[i] += input_word(i, key, counter);
+        block[i] += input_word(i, key, counter, nonce);
     }
 }

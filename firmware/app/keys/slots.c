@@ -8,15 +8,16 @@
 #define SPARE (SHARES_CURVE ? 0 : SLOT_COUNT)
 
 static litecurve_curve curves[SPARE + 1];
-static key_slot slots[SLOT_COUNT];
+static key_slot slots[SLOT_COUNT + 1]; /* the last is for loans, and has the spare curve */
+static uint8_t lent_number;
 static bool makes_tentative;
 
 int slots_find(key_slot **found, uint8_t number) {
-    if (number >= SLOT_COUNT) {
+    if (number >= SLOT_COUNT && number != lent_number) {
         return STATUS_BAD_SLOT;
     }
-    *found = &slots[number];
-    return slots[number].occupied ? LITECURVE_OK : STATUS_SLOT_EMPTY;
+    *found = &slots[number < SLOT_COUNT ? number : SLOT_COUNT];
+    return (*found)->occupied ? LITECURVE_OK : STATUS_SLOT_EMPTY;
 }
 
 int slots_choose(key_slot **chosen, uint8_t number, bool overwrite) {
@@ -60,7 +61,7 @@ void slots_fill(key_slot *slot, const uint8_t *id, const uint8_t *description, s
     slot->description_bytes = (uint16_t)description_bytes;
     slot->curve = &curves[SHARES_CURVE ? SPARE : slots_number(slot)];
     slot->occupied = litecurve_parse_curve(slot->curve, slot->description, description_bytes) == LITECURVE_OK;
-    memcpy(slot->private_key, private_key, slot->curve->private_bytes);
+    memcpy(slot->private_key, private_key, slot->occupied ? slot->curve->private_bytes : 0);
 }
 
 const litecurve_curve *slots_curve(const key_slot *slot) {
@@ -73,6 +74,16 @@ const litecurve_curve *slots_curve(const key_slot *slot) {
 litecurve_curve *slots_spare_curve(void) { return &curves[SPARE]; }
 
 uint8_t slots_number(const key_slot *slot) { return (uint8_t)(slot - slots); }
+
+key_slot *slots_lend(uint8_t number) {
+    lent_number = number;
+    return &slots[SLOT_COUNT];
+}
+
+void slots_end_loan(void) {
+    lent_number = 0;
+    empty(&slots[SLOT_COUNT]);
+}
 
 void slots_set_tentative(bool is_tentative) {
     makes_tentative = is_tentative;

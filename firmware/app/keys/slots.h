@@ -21,7 +21,8 @@ int slots_find(key_slot **found, uint8_t number);
 int slots_choose(key_slot **chosen, uint8_t number, bool overwrite);
 int slots_erase(uint8_t number);
 
-/* The description must have been parsed, and the key checked. The caller sets `limit` and `signing_key`. */
+/* The key must have been checked. The slot stays empty if the curve is refused. The caller sets `limit` and
+ * `signing_key`. */
 void slots_fill(key_slot *slot, const uint8_t *id, const uint8_t *description, size_t description_bytes,
                 const uint8_t *private_key);
 uint8_t slots_number(const key_slot *slot);
@@ -30,6 +31,11 @@ uint8_t slots_number(const key_slot *slot);
  * Either is valid only until the next call of these or of slots_fill. */
 const litecurve_curve *slots_curve(const key_slot *slot);
 litecurve_curve *slots_spare_curve(void);
+
+/* One more slot, for a key of the store. slots_find knows it by this number until the loan ends, which wipes
+ * it. */
+key_slot *slots_lend(uint8_t number);
+void slots_end_loan(void);
 
 /* Keys made after `true` are tentative, until `false` keeps them. */
 void slots_set_tentative(bool is_tentative);

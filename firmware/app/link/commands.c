@@ -109,18 +109,19 @@ static bool are_options(uint8_t options) {
 }
 
 /* A slot's old key stays until the new one is known to be good. */
-static int new_key(command_call *call, bool generate) {
+int command_new_key(command_call *call, bool generate, key_slot *slot) {
     litecurve_curve *curve = slots_spare_curve();
-    const uint8_t *options = take(call, 2), *description = call->body;
+    const uint8_t *number = take(call, slot == NULL), *options = take(call, 1), *description = call->body;
     int status =
-        options != NULL && are_options(options[1]) ? command_take_curve(call, curve) : STATUS_BAD_REQUEST;
+        options != NULL && are_options(*options) ? command_take_curve(call, curve) : STATUS_BAD_REQUEST;
     if (status != LITECURVE_OK || curve->private_bytes == 0) {
         return status != LITECURVE_OK ? status : LITECURVE_NO_ORDER;
     }
     const uint8_t *given = take_rest(call, generate ? 0 : curve->private_bytes);
-    key_slot *slot;
-    status =
-        given != NULL ? slots_choose(&slot, options[0], options[1] & PROTOCOL_OVERWRITE) : STATUS_BAD_REQUEST;
+    if (given == NULL) {
+        return STATUS_BAD_REQUEST;
+    }
+    status = slot == NULL ? slots_choose(&slot, *number, *options & PROTOCOL_OVERWRITE) : LITECURVE_OK;
     if (status != LITECURVE_OK) {
         return status;
     }
@@ -134,7 +135,7 @@ static int new_key(command_call *call, bool generate) {
     if (status == LITECURVE_OK) {
         slots_fill(slot, call->id, description, curve->description_bytes, private_key);
         slot->signing_key = signing_key;
-        slot->limit = options[1] & (uint8_t)~PROTOCOL_OVERWRITE;
+        slot->limit = *options & (uint8_t)~PROTOCOL_OVERWRITE;
         reply_with_handle(call, slot);
     }
     litecurve_wipe(drawn, sizeof drawn);
@@ -153,7 +154,7 @@ int command_describe_key(command_call *call) {
     return status;
 }
 
-static int publish(command_call *call, const litecurve_curve *curve, const uint8_t *private_key) {
+int command_publish(command_call *call, const litecurve_curve *curve, const uint8_t *private_key) {
     if (!blind(call, curve)) {
         return STATUS_NOISE_FAILED;
     }
@@ -163,13 +164,13 @@ static int publish(command_call *call, const litecurve_curve *curve, const uint8
 static int public_key(command_call *call) {
     key_slot *slot;
     int status = call->left == COMMAND_HANDLE_BYTES ? command_take_key(call, &slot) : STATUS_BAD_REQUEST;
-    return status == LITECURVE_OK ? publish(call, slots_curve(slot), slot->private_key) : status;
+    return status == LITECURVE_OK ? command_publish(call, slots_curve(slot), slot->private_key) : status;
 }
 
 int command_public_once(command_call *call) {
     litecurve_curve *curve = slots_spare_curve();
     int status = command_take_curve(call, curve);
-    return status == LITECURVE_OK ? publish(call, curve, call->body) : status;
+    return status == LITECURVE_OK ? command_publish(call, curve, call->body) : status;
 }
 
 int command_usage(command_call *call) {
@@ -195,7 +196,7 @@ int command_compute(command_call *call, uint8_t code) {
         return exchange_once(call);
     case COMMAND_IMPORT:
     case COMMAND_GENERATE:
-        return new_key(call, code == COMMAND_GENERATE);
+        return command_new_key(call, code == COMMAND_GENERATE, NULL);
     case COMMAND_PUBLIC:
         return public_key(call);
     case COMMAND_EXCHANGE:

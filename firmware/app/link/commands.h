@@ -21,6 +21,9 @@ int command_erase(command_call *call);
 /* Parts of commands. */
 int command_take_curve(command_call *call, litecurve_curve *curve);
 int command_take_key(command_call *call, key_slot **slot);
+/* Replies with the handle. Without a `slot`, the request begins with the number of one. */
+int command_new_key(command_call *call, bool generate, key_slot *slot);
+int command_publish(command_call *call, const litecurve_curve *curve, const uint8_t *private_key);
 /* `count` random words, or NULL if the noise source has failed. */
 const uint32_t *command_blinders(const command_call *call, size_t count);
 /* Gives zeros on a curve that does not sign. */

@@ -3,6 +3,7 @@
 #include "board/board.h"
 #include "keys/slots.h"
 #include "link/frame.h"
+#include "link/lasting.h"
 #include "link/selftest.h"
 #include "link/signatures.h"
 #include "random/blinders.h"
@@ -67,6 +68,9 @@ int dispatch(command_call *call, uint8_t code) {
     /* A host may try the high rate again between two parts of a message. */
     if (LC_SIGNS && code != COMMAND_MORE && code != COMMAND_RATE) {
         signatures_abandon(call->core);
+    }
+    if (lasting_is_meant(call, code)) {
+        return lasting_run(call, code);
     }
     switch (code) {
     case COMMAND_HELLO:

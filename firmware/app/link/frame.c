@@ -1,18 +1,9 @@
 #include "frame.h"
 
 #include "board/board.h"
+#include "crypto/crc32.h"
 
 #define CRC_RESIDUE 0xdebb20e3u /* what any content leaves when its own CRC follows it */
-
-/* Computed, since a table in ROM costs about as much on this CPU. It has no branch on the data. */
-static uint32_t crc_step(uint32_t crc, uint8_t byte) {
-    crc ^= byte;
-#pragma GCC unroll 8
-    for (int bit = 0; bit < 8; bit++) {
-        crc = crc >> 1 ^ (0xedb88320u & (0 - (crc & 1)));
-    }
-    return crc;
-}
 
 bool frame_receive(frame *received) {
     size_t size = 0;
@@ -30,7 +21,7 @@ bool frame_receive(frame *received) {
             too_long = size == sizeof received->bytes;
             if (!too_long) {
                 received->bytes[size++] = byte ^ escape;
-                crc = crc_step(crc, byte ^ escape);
+                crc = crc32_step(crc, byte ^ escape);
             }
             escape = 0;
         }
@@ -53,7 +44,7 @@ void frame_send(const uint8_t *content, size_t size) {
     board_send(PROTOCOL_FLAG);
     for (size_t i = 0; i < size; i++) {
         send_escaped(content[i]);
-        crc = crc_step(crc, content[i]);
+        crc = crc32_step(crc, content[i]);
     }
     for (size_t i = 0; i < FRAME_CRC_BYTES; i++, crc >>= 8) {
         send_escaped((uint8_t)~crc);

@@ -50,7 +50,8 @@ static void reseed(void) {
  */
 static uint32_t next_word(void) {
     if (unused_words == 0) {
-        chacha20_block(block, key, blocks_made++);
+        static const uint32_t no_nonce[CHACHA20_NONCE_WORDS] = {0};
+        chacha20_block(block, key, blocks_made++, no_nonce);
         unused_words = CHACHA20_BLOCK_WORDS;
     }
     return block[--unused_words];

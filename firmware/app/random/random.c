@@ -44,7 +44,7 @@ static int draw_bytes(void *context, uint8_t *bytes, size_t size) {
     return 0;
 }
 
-int random_private_key(uint8_t *private_key, const litecurve_curve *curve) {
+static int prepare_draw(void) {
     if (!has_host_entropy) {
         return STATUS_NOT_SEEDED;
     }
@@ -52,6 +52,22 @@ int random_private_key(uint8_t *private_key, const litecurve_curve *curve) {
         return STATUS_NOISE_FAILED;
     }
     keys_left--;
-    litecurve_status status = litecurve_generate_private(private_key, curve, draw_bytes, &generator);
-    return status == LITECURVE_OK ? LITECURVE_OK : STATUS_NOISE_FAILED;
+    return LITECURVE_OK;
+}
+
+int random_private_key(uint8_t *private_key, const litecurve_curve *curve) {
+    int status = prepare_draw();
+    if (status == LITECURVE_OK &&
+        litecurve_generate_private(private_key, curve, draw_bytes, &generator) != LITECURVE_OK) {
+        return STATUS_NOISE_FAILED;
+    }
+    return status;
+}
+
+int random_bytes(void *bytes, size_t size) {
+    int status = prepare_draw();
+    if (status == LITECURVE_OK) {
+        drbg_generate(&generator, bytes, size);
+    }
+    return status;
 }

@@ -15,6 +15,16 @@ OVERWRITE = 0x01
 ONLY_SIGNS = 0x10
 ONLY_DERIVES = 0x20
 
+STORE_VERSION = 1  # of the format in the flash
+STORE_BYTES = 76 * 1024
+STORE_KEYS = 32
+FIRST_STORED = 0x80  # in a handle, the slot number of the store's first key
+LABEL_BYTES = 64
+ALIAS_BYTES = 32  # a second name for a key, which PKCS#11 calls its CKA_ID
+SALT_BYTES = 16
+STRETCHING_BYTES = 4 + SALT_BYTES
+PART_BYTES = 384  # the most in a reply to STORE_LIST or STORE_READ
+
 FLAG = 0x7E
 ESCAPE = 0x7D
 ESCAPE_XOR = 0x20
@@ -43,6 +53,17 @@ class Command(enum.Enum):
     TENTATIVE = 0x27, "1 to begin, or 0 to keep the keys made since (1)", ""
     SIGN = 0x28, "handle, the message's length (4), its first part", "signature"
     USAGE = 0x29, "handle", "the key's limit, as in its options (1)"
+    STORE_STATE = 0x30, "", "status (1), offset in the flash (4); of a store, its serial (8), stretching (20)"
+    STORE_SALT = 0x31, "", "random bytes (16)"
+    STORE_CREATE = 0x32, "sealing key (32), stretching (20)", ""
+    STORE_UNLOCK = 0x33, "sealing key (32)", "the slot of each damaged key (1)"
+    STORE_LOCK = 0x34, "", ""
+    STORE_CHANGE = 0x35, "sealing key (32), the new one (32), its stretching (20)", ""
+    STORE_RESET = 0x36, "", ""
+    STORE_LIST = 0x37, "first slot (1)", "for the next few keys: handle, the label's length (1), label"
+    STORE_READ = 0x38, "handle, part (1)", "that part of the record's public data (up to 384)"
+    STORE_IMPORT = 0x39, "label (64), alias (33), options (1), curve, private key", "handle, public key"
+    STORE_GENERATE = 0x3A, "label (64), alias (33), options (1), curve", "handle, public key"
 
     def __init__(self, code: int, request: str, reply: str) -> None:
         self.code = code
@@ -85,6 +106,28 @@ class Status(enum.Enum):
     )
     WRONG_USAGE = 0x4C, "the key may not be used for that; make another with the usage that you need"
     INTERRUPTED = 0x4D, "another request came between the message's parts; begin again"
+
+    NO_FLASH = 0x50, "no flash chip with room for the key store answers; keys in slots work without one"
+    FLASH_PROTECTED = (
+        0x51,
+        "the flash chip is locked against writing; lift that with openFPGALoader's --unprotect-flash",
+    )
+    FLASH_FAILED = 0x52, "the flash chip did not take a write; check the board's power, and try again"
+    REGION_TAKEN = 0x53, "the key store's region of the flash holds other data, which is left as it is"
+    NO_STORE = 0x54, "the device has no key store yet; make one with `litecurve store init`"
+    STORE_EXISTS = 0x55, "the device has a key store already; `litecurve store reset` erases it and its keys"
+    STORE_DAMAGED = (
+        0x56,
+        "the key store has lost its header, to damage or to a reset that was cut short; `litecurve store reset` clears it",
+    )
+    STORE_TOO_NEW = 0x57, "the key store is in a later format; build and load a newer firmware"
+    STORE_LOCKED = 0x58, "the key store is locked; unlock it with `litecurve store unlock`"
+    WRONG_PASSPHRASE = 0x59, "the passphrase is wrong"
+    STORE_FULL = 0x5A, f"the key store is full, with {STORE_KEYS} keys; erase one first"
+    LABEL_TAKEN = 0x5B, "another key has that label; erase it first, overwrite it, or choose another label"
+    NO_SUCH_KEY = 0x5C, "the key was erased or replaced"
+    KEY_DAMAGED = 0x5D, "its record in the flash is damaged or was altered; erase it, and make a new key"
+    KEY_TOO_LARGE = 0x5E, "the key and its curve are too large for the key store; use a slot"
 
     def __init__(self, code: int, meaning: str) -> None:
         self.code = code

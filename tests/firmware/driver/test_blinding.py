@@ -119,7 +119,7 @@ def test_only_a_key_near_zero_or_the_order_changes_a_sound_r(c):
 
 def test_chacha20_agrees_with_openssl(c):
     key, block = random.Random(20).randbytes(32), ctypes.create_string_buffer(64)
-    c.chacha20_block(block, key, 1000)
+    c.chacha20_block(block, key, 1000, bytes(12))
     cipher = Cipher(algorithms.ChaCha20(key, (1000).to_bytes(16, "little")), mode=None)
     assert block.raw == cipher.encryptor().update(bytes(64))
 

@@ -1,0 +1,27 @@
+"""The error for each status with which a device refuses a request."""
+
+from litecurve.errors import (
+    DeviceError,
+    InvalidCurveError,
+    InvalidKeyError,
+    InvalidSignatureError,
+    LiteCurveError,
+    UnsupportedError,
+)
+from litecurve.link.protocol import FIRST_STORE_STATUS, Status
+
+@@ERRORS@@
+
+class StoreError(DeviceError):
+    """The key store refused. `status` says why, for code that must tell the reasons apart."""
+
+    def __init__(self, message: str, status: Status | None = None) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+def refusal(status: Status, subject: str = "") -> LiteCurveError:
+    message = f"{subject}: {status.meaning}" if subject else status.meaning
+    if status.code >= FIRST_STORE_STATUS:
+        return StoreError(message, status)
+    return _ERRORS.get(status, DeviceError)(message)
