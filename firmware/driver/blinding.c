@@ -8,8 +8,13 @@
  * show. So r is longer than the run, by a margin. */
 unsigned lc_blinding_bits(const uint32_t *n, unsigned bits, unsigned room) {
     unsigned run = 0;
-    while (run + 1 < bits && lc_bit_at(n, bits - 2 - run) == lc_bit_at(n, bits - 2)) {
-        run++;
+    if (bits > 1) {
+        const uint32_t *word = n + (bits - 2) / 32;
+        uint32_t bit = 1u << (bits - 2) % 32, usual = 0 - (uint32_t)((*word & bit) != 0);
+        while (((*word ^ usual) & bit) == 0 && ++run + 1 < bits) {
+            word -= bit == 1;
+            bit = bit == 1 ? 0x80000000u : bit >> 1;
+        }
     }
     unsigned wanted = lc_at_least(LC_BLINDING_LEAST_BITS, run + LC_BLINDING_MARGIN_BITS);
     return wanted < room ? wanted : room;
@@ -31,24 +36,6 @@ size_t litecurve_random_words(const litecurve_curve *curve) {
     return curve->private_bytes == 0 ? 0 : LC_BLINDING_ATTEMPTS * blinder_words(curve) + scale;
 }
 
-static uint64_t product(uint32_t a, uint32_t b) {
-#if defined(__riscv) && !defined(__riscv_mul)
-    /* The compiler's own routine takes a time that follows its operands. */
-    uint64_t sum = 0;
-    for (int i = 0; i < 32; i++, a <<= 1) {
-        sum = sum + sum + (b & (0 - (uint32_t)(a >= 0x80000000u)));
-    }
-    return sum;
-#else
-    return (uint64_t)a * b;
-#endif
-}
-
-/* The same for a word of n, which is public. A run of equal bits there needs no multiplier. */
-static uint64_t product_with_order(uint32_t r, uint32_t word) {
-    return word == 0 ? 0 : word == UINT32_MAX ? ((uint64_t)r << 32) - r : product(r, word);
-}
-
 /* Changes r's lowest bits so that a key within 32 of 0 or n meets no special case, which would show in the
  * time.
  */
@@ -65,7 +52,7 @@ static uint32_t tamed(uint32_t r, const uint32_t *key, const uint32_t *order, si
     }
     uint32_t is_high = 0 - (uint32_t)(of_rest == 0), is_near = is_high | (0 - (uint32_t)(of_key == 0));
     r += is_near & (0 - (~(key[0] ^ r) & 1)) & (2 * (r & 1) - 1);
-    uint32_t lowest = key[0] + (uint32_t)product(r, order[0]);
+    uint32_t lowest = key[0] + (uint32_t)lc_product(r, order[0]);
     return r ^ (is_near & (lowest ^ is_high) & 16);
 }
 
@@ -76,7 +63,7 @@ void lc_blind_scalar(uint32_t *key, const litecurve_curve *curve, const uint32_t
         const uint32_t *n = curve->n, *end = n + count;
         uint32_t *to = key, carry = 0;
         do {
-            uint64_t sum = product_with_order(r, *n++) + *to + carry;
+            uint64_t sum = lc_product_with_public(r, *n++) + *to + carry;
             *to++ = (uint32_t)sum;
             carry = (uint32_t)(sum >> 32);
         } while (n != end);

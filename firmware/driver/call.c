@@ -21,11 +21,11 @@ bool lc_open(litecurve_call *call, litecurve_core *core, const litecurve_curve *
 }
 
 static void begin_next(litecurve_call *call, const lc_step *step) {
-    for (;; step++) {
+    for (;; step = call->next) {
         step = call->status == LITECURVE_OK ? step : call->last;
+        call->next = step + 1;
         if (step->begin(call)) {
             call->step = step;
-            call->next = step + 1;
             return;
         }
     }

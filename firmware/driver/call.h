@@ -7,7 +7,8 @@
 
 #define LC_COUNT(steps) (sizeof(steps) / sizeof *(steps))
 
-/* Both functions return whether they have started a program. A step fails by setting the call's status. */
+/* Both functions return whether they have started a program. A step fails by setting the call's status,
+ * and jumps by setting its `next`. */
 typedef struct lc_step {
     bool (*begin)(litecurve_call *call);
     bool (*end)(litecurve_call *call, uint32_t flags); /* with the flags of that program */

@@ -11,12 +11,17 @@ static uint8_t *tabulated(const litecurve_call *call) {
     return call->core->tabulated + lc_family_of(call->curve)->tabulated_at;
 }
 
-bool lc_begin_table(litecurve_call *call, bool may) {
+bool lc_lacks_table(const litecurve_call *call) {
+    const litecurve_curve *curve = call->curve;
+    return lc_has_comb(curve) && !lc_is_equal(tabulated(call), curve->description, curve->description_bytes);
+}
+
+bool lc_begin_table(litecurve_call *call, bool may, bool is_lacking) {
     const litecurve_curve *curve = call->curve;
     const lc_family *family = lc_family_of(curve);
-    bool combs = LC_HAS_COMB && may && family->teeth != 0 && curve->n[0] % 2 == 1;
+    bool combs = may && lc_has_comb(curve);
     call->method = combs ? &family->comb : lc_default_method(curve);
-    if (!combs || lc_is_equal(tabulated(call), curve->description, curve->description_bytes)) {
+    if (!combs || !is_lacking) {
         return false;
     }
     tabulated(call)[0] = 0; /* which is no family's number */
@@ -28,7 +33,7 @@ bool lc_begin_table(litecurve_call *call, bool may) {
 }
 
 bool lc_begin_table_for_key(litecurve_call *call) {
-    return lc_begin_table(call, !LC_COUNTERMEASURES || call->random != NULL);
+    return lc_begin_table(call, !LC_COUNTERMEASURES || call->random != NULL, lc_lacks_table(call));
 }
 
 bool lc_end_table(litecurve_call *call, uint32_t flags) {

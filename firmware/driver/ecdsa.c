@@ -1,6 +1,6 @@
 /* ECDSA, as FIPS 186-5 has it. The message is a digest, and a signature is r and s, each as long as n. */
 #include "comb.h"
-#include "key.h"
+#include "multiply.h"
 #include "number.h"
 #include "sha512.h"
 #include "subgroup.h"
@@ -90,19 +90,35 @@ static bool begin_twice(litecurve_call *call) {
     return lc_cofactor_matters(call->curve) && lc_begin_twice(call);
 }
 
-/* The identity reads as zeros, which no r equals. */
-static bool reduce_x(litecurve_call *call) {
-    take_x(lc_whole(call), LC_NUMBER_LOW);
-    return lc_begin_reducing(call);
+static bool multiply_public_key(litecurve_call *call) {
+    bool started = lc_begin_key_multiple(call);
+    lc_take_generator(call);
+    return started;
 }
 
-static bool compare_with_r(litecurve_call *call, uint32_t flags) {
+/* An x below n needs no reduction. The identity reads as zeros, which no r equals. */
+static bool switch_to_reduce(litecurve_call *call) {
+    litecurve_signature_call *whole = lc_whole(call);
+    take_x(whole, LC_NUMBER_LOW);
+    if (lc_is_less(whole->numbers[LC_NUMBER_LOW], whole->order.p, LC_PRIME_WORDS)) {
+        call->next = call->last;
+        return false;
+    }
+    return lc_begin_switch(call);
+}
+
+static bool take_reduced(litecurve_call *call, uint32_t flags) {
+    return lc_take_numbers(call, flags, LC_NUMBER_LOW, LC_NUMBER_LOW);
+}
+
+static bool compare_with_r(litecurve_call *call) {
     const litecurve_signature_call *whole = lc_whole(call);
-    (void)lc_take_numbers(call, flags, LC_NUMBER_FIRST, LC_NUMBER_FIRST);
-    return flags == 0 &&
-           !lc_is_equal((const uint8_t *)whole->numbers[LC_NUMBER_FIRST],
-                        (const uint8_t *)whole->numbers[LC_NUMBER_R], sizeof *whole->numbers) &&
-           lc_fail(call, LITECURVE_BAD_SIGNATURE);
+    if (call->status == LITECURVE_OK &&
+        !lc_is_equal((const uint8_t *)whole->numbers[LC_NUMBER_LOW],
+                     (const uint8_t *)whole->numbers[LC_NUMBER_R], sizeof *whole->numbers)) {
+        call->status = LITECURVE_BAD_SIGNATURE;
+    }
+    return lc_begin_closing(call);
 }
 
 static const lc_step verifying[] = {
@@ -113,15 +129,14 @@ static const lc_step verifying[] = {
     {.begin = lc_begin_equation, .end = lc_end_equation},
     {.begin = begin_beyond_order, .end = lc_end_beyond_order},
     {.begin = begin_twice, .end = lc_end_twice},
-    {.begin = lc_begin_key_multiple, .end = lc_end_key_multiple},
+    {.begin = multiply_public_key, .end = lc_end_key_multiple},
     {.begin = lc_load_generator, .end = lc_end_table},
     {.begin = lc_begin_generator_multiple, .end = lc_end_multiplying},
-    {.begin = lc_check_generator_multiple, .end = lc_end_result_check},
     {.begin = lc_begin_sum, .end = lc_end_sum},
-    {.begin = lc_begin_switch, .end = lc_end_plainly},
+    {.begin = switch_to_reduce, .end = lc_end_plainly},
     {.begin = lc_begin_order, .end = lc_end_plainly},
-    {.begin = reduce_x, .end = compare_with_r},
-    {.begin = lc_begin_closing, .end = lc_end_closing},
+    {.begin = lc_begin_reducing, .end = take_reduced},
+    {.begin = compare_with_r, .end = lc_end_closing},
 };
 
 const lc_scheme lc_scheme_ecdsa = {

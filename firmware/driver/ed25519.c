@@ -3,7 +3,7 @@
 #include "comb.h"
 #include "edwards.h"
 #include "field.h"
-#include "key.h"
+#include "multiply.h"
 #include "sha512.h"
 #include "verify.h"
 
@@ -92,7 +92,11 @@ static litecurve_status take_y_and_s(litecurve_signature_call *whole, const uint
 }
 
 static bool begin_decoding(litecurve_call *call) {
-    return lc_run(call, lc_family_of(call->curve)->programs[LC_JOB_DECODE]);
+    bool started = lc_run(call, lc_family_of(call->curve)->programs[LC_JOB_DECODE]);
+    call->other.tag = LC_TAG_FULL;
+    lc_copy_words(call->other.words + WORDS, call->element.words + WORDS, WORDS);
+    lc_take_generator(call);
+    return started;
 }
 
 /* Leaves -A in `other`. Under a key of small order, anyone could sign. */
@@ -102,8 +106,6 @@ static bool end_decoding(litecurve_call *call, uint32_t flags) {
     }
     uint32_t *x = call->other.words;
     bool is_odd = lc_whole(call)->public_key[BYTES - 1] & LC_EDWARDS_SIGN;
-    call->other.tag = LC_TAG_FULL;
-    lc_copy_words(x + WORDS, call->element.words + WORDS, WORDS);
     lc_read_ports(call->core, call->curve, LC_PORT_RESULT, x, 1);
     if (x[0] % 2 == is_odd) {
         lc_read_ports(call->core, call->curve, LC_PORT_RESULT + 1, x, 1);
@@ -160,7 +162,6 @@ static const lc_step verifying[] = {
     {.begin = begin_decoding, .end = end_decoding},
     {.begin = lc_load_generator, .end = lc_end_table},
     {.begin = multiply_and_hash, .end = lc_end_multiplying},
-    {.begin = lc_check_generator_multiple, .end = lc_end_result_check},
     {.begin = lc_begin_switch, .end = lc_end_plainly},
     {.begin = await_parts, .end = lc_end_reading},
     {.begin = lc_begin_order, .end = lc_end_plainly},

@@ -6,39 +6,40 @@
 
 #ifdef LC_FOLDING_DIGIT_BITS
 
-/* Half a digit fits a word of the CPU. */
-#define HALF_BITS (LC_FOLDING_DIGIT_BITS / 2)
-#define HALF_MASK ((1u << HALF_BITS) - 1)
+_Static_assert(LC_FOLDING_DIGIT_BITS == 36, "preset_any_prime is written for this digit");
 
-/* Divides by 2^HALF_BITS modulo p, as a step of Montgomery's reduction. Returns the multiple of p that it
- * took.
- */
+/* Divides by 2^32 modulo p, as a step of Montgomery's reduction. Returns the multiple of p that it took. */
 static uint32_t fold(uint32_t *value, const uint32_t *p, size_t count, uint32_t quotient) {
-    uint32_t multiple = value[0] * quotient & HALF_MASK;
-    uint64_t sum = 0;
-    for (size_t i = 0; i < count; i++) {
-        sum = (sum >> 32) + value[i] + (uint64_t)multiple * p[i];
-        value[i] = (uint32_t)sum;
+    uint32_t multiple = value[0] * quotient;
+    uint64_t sum = value[0] + lc_product_with_public(multiple, p[0]);
+    for (size_t i = 1; i < count; i++) {
+        sum = (sum >> 32) + value[i] + lc_product_with_public(multiple, p[i]);
+        value[i - 1] = (uint32_t)sum;
     }
-    lc_shift_right(value, count, HALF_BITS);
+    value[count - 1] = (uint32_t)(sum >> 32);
     return multiple;
 }
 
-/* Divides 1 by a digit twice. The multiples of p that this takes are the two quotients. */
+/* 2^-36 is 2^28 divided by two words, and 2^-72 is 2^24 divided by three. In each case the last 36 bits of
+ * the multiple of p are the quotient that goes with it. Whole words spare a small CPU its slow shifts. */
 static void preset_any_prime(lc_presets *presets, const uint32_t *p, unsigned bits) {
     static const uint8_t power_ports[] = {LC_FOLDING_PORT_FOLD_ONE, LC_FOLDING_PORT_FOLD_TWO};
     static const uint8_t quotient_ports[] = {LC_FOLDING_PORT_QUOTIENT, LC_FOLDING_PORT_FOLD_QUOTIENT};
-    /* Newton's iteration doubles the bits that are right, from three. */
-    uint32_t inverse = p[0], power[LC_MAX_WORDS];
-    for (unsigned right = 3; right < HALF_BITS; right *= 2) {
+    /* Newton's iteration doubles the bits that are right, from five. */
+    uint32_t inverse = (p[0] + p[0] + p[0]) ^ 2, power[LC_MAX_WORDS];
+    for (unsigned right = 5; right < 32; right *= 2) {
         inverse *= 2 - p[0] * inverse;
     }
-    size_t count = LC_WORDS_FOR(bits + HALF_BITS);
-    lc_wipe_words(power, count);
-    power[0] = 1;
+    size_t count = LC_WORDS_FOR(bits);
     for (size_t i = 0; i < sizeof power_ports; i++) {
-        uint32_t low = fold(power, p, count, 0 - inverse), high = fold(power, p, count, 0 - inverse);
-        const uint32_t quotient[] = {low | high << HALF_BITS, high >> (32 - HALF_BITS)};
+        uint32_t low = 0, high = 0;
+        lc_wipe_words(power, count);
+        power[0] = i == 0 ? 1u << 28 : 1u << 24;
+        for (size_t words = 0; words < 2 + i; words++) {
+            low = high;
+            high = fold(power, p, count, 0 - inverse);
+        }
+        const uint32_t quotient[] = {low >> 28 | high << 4, high >> 28};
         lc_preset_port(presets, power_ports[i], 0, power, count);
         lc_preset_port(presets, quotient_ports[i], 0, quotient, 2);
     }

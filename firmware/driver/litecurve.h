@@ -121,7 +121,7 @@ typedef struct {
     const struct lc_step *first_step;
     const uint8_t *message;
     size_t size, unread;
-    bool is_signing;
+    bool is_signing, lacks_table;
     uint8_t attempt, hash_count;
     uint8_t prefix[LC_ED25519_BYTES], public_key[LC_ED25519_BYTES], commitment[LC_ED25519_BYTES];
     uint32_t numbers[LC_NUMBERS][LC_PRIME_WORDS];

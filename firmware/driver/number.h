@@ -24,6 +24,24 @@ bool lc_fits(const uint8_t *number, unsigned bits);
 /* For public numbers whose first byte is not zero. */
 unsigned lc_bit_length(const uint8_t *number, size_t size);
 
+static inline uint64_t lc_product(uint32_t a, uint32_t b) {
+#if defined(__riscv) && !defined(__riscv_mul)
+    /* The compiler's own routine takes a time that follows its operands. */
+    uint64_t sum = 0;
+    for (int i = 0; i < 32; i++, a <<= 1) {
+        sum = sum + sum + (b & (0 - (uint32_t)(a >= 0x80000000u)));
+    }
+    return sum;
+#else
+    return (uint64_t)a * b;
+#endif
+}
+
+/* The same for a word of a modulus, which is public. A run of equal bits there needs no multiplier. */
+static inline uint64_t lc_product_with_public(uint32_t r, uint32_t word) {
+    return word == 0 ? 0 : word == UINT32_MAX ? ((uint64_t)r << 32) - r : lc_product(r, word);
+}
+
 /* Words are lowest first. */
 static inline unsigned lc_bit_at(const uint32_t *words, unsigned position) {
     return words[position / 32] >> position % 32 & 1;

@@ -1,12 +1,15 @@
 #include "verify.h"
 
 #include "comb.h"
-#include "key.h"
+#include "multiply.h"
 #include "number.h"
 
 static bool multiply_by(litecurve_call *call, unsigned number, const lc_method *method) {
     lc_set_scalar(call, lc_whole(call)->numbers[number], call->curve->private_bits, NULL);
-    lc_prepare(call, method);
+    /* The comb's form is at hand, unless a fallback has taken its place. */
+    if (method != &lc_family_of(call->curve)->comb || call->recoded.count == 0) {
+        lc_prepare(call, method);
+    }
     return lc_begin_method(call);
 }
 
@@ -18,28 +21,30 @@ bool lc_end_key_multiple(litecurve_call *call, uint32_t flags) {
     return lc_end_method(call, flags, &call->other);
 }
 
-bool lc_load_generator(litecurve_call *call) {
+void lc_take_generator(litecurve_call *call) {
     const litecurve_curve *curve = call->curve;
-    const lc_encoding *encoding = lc_encoding_of(curve);
-    (void)encoding->decode(&call->element, curve, curve->generator); /* litecurve_parse_curve has tried it */
-    encoding->load(call->core, curve, &call->element);
-    return lc_begin_table(call, true);
+    (void)lc_encoding_of(curve)->decode(&call->element, curve,
+                                        curve->generator); /* it was tried when parsed */
+    lc_whole(call)->lacks_table = lc_lacks_table(call);
+    if (lc_has_comb(curve)) {
+        const lc_scalar factor = {lc_whole(call)->numbers[LC_NUMBER_NONCE], curve->private_bits, NULL};
+        (void)lc_recode(&call->recoded, curve, &factor, LC_RECODING_COMB, 0);
+    }
+}
+
+bool lc_load_generator(litecurve_call *call) {
+    lc_encoding_of(call->curve)->load(call->core, call->curve, &call->element);
+    return lc_begin_table(call, true, lc_whole(call)->lacks_table);
 }
 
 bool lc_begin_generator_multiple(litecurve_call *call) {
     return multiply_by(call, LC_NUMBER_NONCE, call->method);
 }
 
-/* A damaged table would else refuse every signature, and never be made again. */
-bool lc_check_generator_multiple(litecurve_call *call) {
-    return call->element.tag != LC_TAG_IDENTITY && lc_begin_result_check(call);
-}
-
+/* The program tests the generator's multiple. A damaged table would else refuse every signature from now on.
+ */
 bool lc_begin_sum(litecurve_call *call) {
     const litecurve_curve *curve = call->curve;
-    if (call->other.tag == LC_TAG_IDENTITY) {
-        return false;
-    }
     if (call->element.tag == LC_TAG_IDENTITY) {
         call->element.tag = call->other.tag;
         lc_copy_words(call->element.words, call->other.words, LC_ELEMENT_WORDS);

@@ -37,7 +37,7 @@ _JOINING = ("-flto", "-fno-move-loop-invariants")
 # These run seldom, or wait for something slower, so they are compiled for size.
 _COLD = (
     *(f"driver/{name}.c" for name in ("ecdsa", "ed25519", "edwards", "order", "scheme", "sign", "verify")),
-    *(f"driver/{name}.c" for name in ("comb", "decompress", "presets", "prime", "subgroup")),
+    *(f"driver/{name}.c" for name in ("comb", "decompress", "subgroup")),
     "app/crypto/drbg.c",
     "app/keys/slots.c",
     *(f"app/link/{name}.c" for name in ("dispatch", "selftest", "signatures")),

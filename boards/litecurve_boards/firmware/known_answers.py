@@ -44,6 +44,7 @@ def known_answers(profile: Profile) -> tuple[KnownAnswer, ...]:
     rng = random.Random("self-test")
     exchanged = exchanged_curves(profile)
     tests = [_exchange(curve, rng) for curve in exchanged]
+    covered = {(curve.family, curve.field_bits) for curve in exchanged}
     for support in profile.families:
         curves = named_curves(support)
         narrowest, widest = curves[0], curves[-1]
@@ -52,9 +53,7 @@ def known_answers(profile: Profile) -> tuple[KnownAnswer, ...]:
                 tests.append(_multiple(kummer_surface.CURVE, rng, name, number))
             elif name != support.methods[0].name:
                 tests.append(_multiple(narrowest, rng, name, number))
-            elif curves[0].family.derives and all(
-                (c.family, c.field_bits) != (widest.family, widest.field_bits) for c in exchanged
-            ):
+            elif widest.family.derives and (widest.family, widest.field_bits) not in covered:
                 tests.append(_multiple(widest, rng, name, number))
         usual = next((curve for curve in curves if curve.name in _USUAL), widest)
         if support.comb and usual.family.derives:  # else a signature begins with the public key

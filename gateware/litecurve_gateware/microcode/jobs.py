@@ -86,7 +86,10 @@ class Job(enum.Enum):
         Flag.REJECTED | Flag.IDENTITY,
     )
     ADD = Interface(
-        "Adds the two points in the element's four words.", _ELEMENT, (Port.RESULT,), Flag.IDENTITY
+        "Adds the two points in the element's four words. It rejects a first that is not on the curve.",
+        _ELEMENT,
+        (Port.RESULT,),
+        Flag.REJECTED | Flag.IDENTITY,
     )
     REDUCE = Interface("Reduces a wide number modulo n.", _NUMBERS, (Port.RESULT,), Flag(0))
     SIGN = Interface(

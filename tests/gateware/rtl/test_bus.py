@@ -7,7 +7,7 @@ import pytest
 from litecurve_gateware.isa import Flag, Instruction, Op, Parameter
 from litecurve_gateware.profiles import PROFILES
 from litecurve_gateware.registers import MAGIC, PORT_BASE, PORT_WORDS, WINDOW_BYTES, Register, Status
-from tests.gateware.rtl.bench import Bench, build, link
+from tests.gateware.rtl.bench import ENTRY_POINTS, Bench, build, link
 
 HALT = Instruction(Op.HALT)
 
@@ -33,7 +33,7 @@ def cycle(bench, register, value=None, select=0b1111):
 
 def test_unknown_programs_are_refused(start):
     with start(link(long_program)) as bench:
-        assert [bench.run(number) for number in (2, ENTRY_POINTS, ENTRY_POINTS + 1, 2**32 - 1)] == [None] * 4
+        assert [bench.run(number) for number in (2, 32, 33, ENTRY_POINTS + 1, 2**32 - 1)] == [None] * 5
         assert bench.run(1) == Flag(0)
 
 

@@ -64,6 +64,7 @@ def _decode(field: PrimeField) -> None:
 
 def _add(field: PrimeField) -> None:
     (x, y, d), other = _curve(field), field.inputs(Port.ELEMENT, 4)[2:]
+    law.contains(x, y, d).require()
     term = law.Term(_entry(other[0], other[1], d), field.one)
     field.output(*law.affine(law.add(law.extended(x, y, field.one), term)))
 

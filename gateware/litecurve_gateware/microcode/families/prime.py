@@ -70,7 +70,8 @@ def _window(complete: bool, field: PrimeField) -> None:
 
 
 def _add(field: PrimeField) -> None:
-    (x, y, other_x, other_y), (a,) = field.inputs(Port.ELEMENT, 4), field.inputs(Port.COEFFICIENT, 1)
+    (x, y, other_x, other_y), (a, b) = field.inputs(Port.ELEMENT, 4), field.inputs(Port.COEFFICIENT, 2)
+    law.contains(x, y, a, b).require()
     other = law.as_term(law.jacobian(other_x, other_y, a, field.one))
     _output(field, _add_complete(law.jacobian(x, y, a, field.one), other, a))
 
