@@ -15,11 +15,12 @@ SECTIONS {
         . = ALIGN(4);
     } > rom
     .data : { *(.data .data.* .sdata .sdata.*) } > sram
-    .bss (NOLOAD) : { *(.bss .bss.* .sbss .sbss.* COMMON) } > sram
+    .bss (NOLOAD) : { *(.sbss .sbss.*) *(.bss .bss.* COMMON) } > sram
     /DISCARD/ : { *(.eh_frame .comment) }
 }
 
 _ram_start = ORIGIN(sram);
+__global_pointer$ = ORIGIN(sram) + 2048; /* the small variables come first, and take one instruction to reach */
 _stack_top = ORIGIN(sram) + LENGTH(sram);
 _stack_bytes = MIN(3072, (_stack_top - ADDR(.bss) - SIZEOF(.bss)) & ~15); /* all of it is wiped after a request */
 _stack_bottom = _stack_top - _stack_bytes;

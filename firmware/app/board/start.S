@@ -4,6 +4,10 @@
 _start:
     la t0, _start
     csrw mtvec, t0
+    .option push
+    .option norelax /* or the linker would find gp by gp */
+    la gp, __global_pointer$
+    .option pop
     la t0, _ram_start
     la sp, _stack_top
 1:  sw zero, 0(t0)

@@ -73,6 +73,8 @@ const litecurve_curve *slots_curve(const key_slot *slot) {
 
 litecurve_curve *slots_spare_curve(void) { return &curves[SPARE]; }
 
+uint8_t *slots_spare_description(void) { return slots[SLOT_COUNT].description; }
+
 uint8_t slots_number(const key_slot *slot) { return (uint8_t)(slot - slots); }
 
 key_slot *slots_lend(uint8_t number) {

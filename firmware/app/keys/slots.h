@@ -31,6 +31,8 @@ uint8_t slots_number(const key_slot *slot);
  * Either is valid only until the next call of these or of slots_fill. */
 const litecurve_curve *slots_curve(const key_slot *slot);
 litecurve_curve *slots_spare_curve(void);
+/* Room for that curve's description, if it must outlive its request. It is valid until the next loan. */
+uint8_t *slots_spare_description(void);
 
 /* One more slot, for a key of the store. slots_find knows it by this number until the loan ends, which wipes
  * it. */

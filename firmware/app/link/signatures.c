@@ -13,7 +13,6 @@ static struct {
     size_t reply_size;
     uint8_t id[PROTOCOL_ID_BYTES];
     uint8_t signature[LITECURVE_MAX_SIGNATURE_BYTES];
-    uint8_t description[LITECURVE_MAX_CURVE_BYTES];
 } open;
 
 static int run_on(void) {
@@ -105,8 +104,8 @@ int command_verify(command_call *call) {
         return STATUS_BAD_REQUEST;
     }
     if (message == NULL) {
-        memcpy(open.description, description, curve->description_bytes);
-        (void)litecurve_parse_curve(curve, open.description, curve->description_bytes);
+        uint8_t *kept = memcpy(slots_spare_description(), description, curve->description_bytes);
+        (void)litecurve_parse_curve(curve, kept, curve->description_bytes);
     }
     open.reply_size = 0;
     litecurve_start_verify(&open.driver, call->core, curve, public_key, public_key + curve->public_bytes,

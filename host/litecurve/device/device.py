@@ -15,17 +15,12 @@ from litecurve.device import signatures
 from litecurve.device.arguments import PeerLike, PrivateLike, peer_bytes, private_and_public
 from litecurve.device.capabilities import Capabilities
 from litecurve.device.halves import check_halves
-from litecurve.device.key import Key
+from litecurve.device.key import HANDLE_BYTES, Key
+from litecurve.device.refusals import refusal
 from litecurve.device.results import DeviceInfo, ScalarMultResult, SelfTestReport, Slot
+from litecurve.device.store import Store
 from litecurve.device.usage import Usage, limit_bits, usage_of
-from litecurve.errors import (
-    DeviceError,
-    InvalidCurveError,
-    InvalidKeyError,
-    InvalidSignatureError,
-    LiteCurveError,
-    UnsupportedError,
-)
+from litecurve.errors import DeviceError, InvalidCurveError, InvalidKeyError, LiteCurveError, UnsupportedError
 from litecurve.link import ports, protocol, wire
 from litecurve.link.link import Link, Timing
 from litecurve.link.messages import request_with_message
@@ -33,21 +28,6 @@ from litecurve.link.opening import open_link
 from litecurve.link.protocol import Command, Status
 
 CurveLike = Curve | str | os.PathLike[str] | dict[str, Any]
-
-_HANDLE_BYTES = 1 + protocol.ID_BYTES
-_ERRORS: dict[Status, type[LiteCurveError]] = {
-    Status.BAD_CURVE: InvalidCurveError,
-    Status.NO_ORDER: InvalidCurveError,
-    Status.UNSUPPORTED: UnsupportedError,
-    Status.BAD_COMMAND: UnsupportedError,
-    Status.BAD_SCALAR: InvalidKeyError,
-    Status.BAD_ENCODING: InvalidKeyError,
-    Status.OUT_OF_RANGE: InvalidKeyError,
-    Status.NOT_ON_CURVE: InvalidKeyError,
-    Status.NOT_IN_SUBGROUP: InvalidKeyError,
-    Status.IDENTITY: InvalidKeyError,
-    Status.BAD_SIGNATURE: InvalidSignatureError,
-}
 
 
 def connect(
@@ -68,6 +48,11 @@ def connect(
     return connected
 
 
+def _refuse_both(slot: int | None, label: str | None) -> None:
+    if slot is not None and label is not None:
+        raise DeviceError("a key has either a slot or a label; give one of them")
+
+
 class Device:
     """Made by `connect`. Threads may share one. Keys stay on the device when it is closed."""
 
@@ -85,6 +70,11 @@ class Device:
 
     def close(self) -> None:
         self._resources.close()
+
+    @property
+    def store(self) -> Store:
+        """The keys that last."""
+        return Store(self._request, self._can)
 
     @property
     def baudrate(self) -> int:
@@ -119,13 +109,23 @@ class Device:
         return SelfTestReport(dict(zip(self._can.tests, map(bool, outcomes), strict=True)))
 
     def generate_key(
-        self, curve: CurveLike, slot: int | None = None, *, overwrite: bool = False, usage: Usage = None
+        self,
+        curve: CurveLike,
+        slot: int | None = None,
+        *,
+        overwrite: bool = False,
+        usage: Usage = None,
+        label: str | None = None,
     ) -> Key:
-        """Draws a key on the device, in `slot` or else the first that is free.
+        """Draws a key on the device, in `slot` or else the first that is free. With a `label` it goes to the store.
 
         `usage` limits it to "sign" or to "derive". By default it does whatever its curve allows.
         """
-        return self._store(Command.GENERATE, self._supported(curve), b"", slot, overwrite, usage)
+        _refuse_both(slot, label)
+        curve = self._supported(curve)
+        if label is not None:
+            return self.store._add(curve, None, label, usage, overwrite)
+        return self._fill(Command.GENERATE, curve, b"", slot, overwrite, usage)
 
     def import_key(
         self,
@@ -135,31 +135,42 @@ class Device:
         *,
         overwrite: bool = False,
         usage: Usage = None,
+        label: str | None = None,
     ) -> Key:
         """`private` is an int from 1 to n - 1; for X25519 and Ed25519, the 32 bytes of their RFCs.
 
         It may also be the content of a key file, or one of `cryptography`'s key objects.
         """
+        _refuse_both(slot, label)
         curve = self._supported(curve)
-        return self._store(Command.IMPORT, curve, self._private(curve, private), slot, overwrite, usage)
+        packed = self._private(curve, private)
+        if label is not None:
+            return self.store._add(curve, packed, label, usage, overwrite)
+        return self._fill(Command.IMPORT, curve, packed, slot, overwrite, usage)
 
-    def key(self, slot: int) -> Key:
-        """The key in a slot, whichever program put it there."""
+    def key(self, slot: int | str) -> Key:
+        """The key in a slot or with a label, whichever program put it there."""
+        if isinstance(slot, str):
+            return self.store._key(self.store._find(slot))
         reply = self._request(Command.KEY, self._slot(slot), f"slot {slot}")
         try:
             # The device checks only a curve's form, and arithmetic on an unsound one may never end.
-            curve = load_curve(wire.unpack_curve(reply[_HANDLE_BYTES:]))
+            curve = load_curve(wire.unpack_curve(reply[HANDLE_BYTES:]))
         except InvalidCurveError as error:
             raise InvalidCurveError(
                 f"slot {slot} holds a key that cannot be used ({error}); erase it"
             ) from None
-        return Key(self._request, self._can, reply[:_HANDLE_BYTES], curve)
+        return Key(self._request, self._can, reply[:HANDLE_BYTES], curve)
 
-    def erase(self, slot: int) -> None:
-        """Wipes a slot, whatever it holds."""
-        self._request(Command.ERASE_SLOT, self._slot(slot), f"slot {slot}")
+    def erase(self, slot: int | str) -> None:
+        """Wipes a slot, whatever it holds; or the key with a label, even if it is damaged."""
+        if isinstance(slot, str):
+            self.store._erase(self.store._find(slot))
+        else:
+            self._request(Command.ERASE_SLOT, self._slot(slot), f"slot {slot}")
 
     def erase_all(self) -> None:
+        """Wipes every slot. The store's keys stay."""
         self._request(Command.ERASE_SLOT, bytes([protocol.ANY_SLOT]))
 
     def exchange_once(
@@ -230,8 +241,7 @@ class Device:
             reply = request_with_message(self._link, command, body, message)
         self._thread.timing = reply.timing
         if reply.status is not Status.OK:
-            error = _ERRORS.get(reply.status, DeviceError)
-            raise error(f"{subject}: {reply.status.meaning}" if subject else reply.status.meaning)
+            raise refusal(reply.status, subject)
         return reply.body
 
     def _supported(self, curve: CurveLike) -> Curve:
@@ -253,7 +263,7 @@ class Device:
             )
         return bytes([slot])
 
-    def _store(
+    def _fill(
         self, command: Command, curve: Curve, private: bytes, slot: int | None, overwrite: bool, usage: Usage
     ) -> Key:
         where = bytes([protocol.ANY_SLOT]) if slot is None else self._slot(slot)
@@ -281,7 +291,7 @@ class Device:
             reply = self._link.request(Command.KEY, bytes([slot]))  # another thread may have just erased it
             if reply.status is not Status.OK:
                 return Slot(slot, None)
-            handle = reply.body[:_HANDLE_BYTES]
-            curve = registry.identify(wire.unpack_curve(reply.body[_HANDLE_BYTES:]))
+            handle = reply.body[:HANDLE_BYTES]
+            curve = registry.identify(wire.unpack_curve(reply.body[HANDLE_BYTES:]))
             usage = usage_of(self._can, curve, lambda: self._link.request(Command.USAGE, handle).body)
         return Slot(slot, curve, usage)

@@ -8,14 +8,18 @@ from litecurve.device import signatures
 from litecurve.device.arguments import PeerLike, peer_bytes
 from litecurve.device.capabilities import Capabilities
 from litecurve.device.usage import Usage, usage_of
-from litecurve.link.protocol import Command
+from litecurve.link.protocol import ID_BYTES, Command
 
 if TYPE_CHECKING:
     from litecurve.device.adapter import Adapted
 
+HANDLE_BYTES = 1 + ID_BYTES
+
 
 class Request(Protocol):
-    def __call__(self, command: Command, body: bytes, subject: str, *, message: bytes | None) -> bytes: ...
+    def __call__(
+        self, command: Command, body: bytes = b"", subject: str = "", *, message: bytes | None = None
+    ) -> bytes: ...
 
 
 class Key:
@@ -29,8 +33,14 @@ class Key:
         self._curve = curve
 
     @property
-    def slot(self) -> int:
+    def slot(self) -> int | None:
+        """None for a key that has a label."""
         return self._handle[0]
+
+    @property
+    def label(self) -> str | None:
+        """None for a key in a slot."""
+        return None
 
     @property
     def curve(self) -> Curve:
@@ -42,11 +52,11 @@ class Key:
         return usage_of(self._can, self.curve, lambda: self._request(Command.USAGE))
 
     def __repr__(self) -> str:
-        return f"<Key on {self.curve.name} in slot {self.slot}>"
+        return f"<Key on {self.curve.name} {self._place}>"
 
     def public_bytes(self, *, compressed: bool = False) -> bytes:
         """The public key, which the device computes."""
-        public = self._request(Command.PUBLIC)
+        public = self._public()
         return encode_public(self.curve, decode_public(self.curve, public), True) if compressed else public
 
     def exchange(self, peer: PeerLike, cofactor: bool = False) -> bytes:
@@ -76,6 +86,13 @@ class Key:
 
         return as_cryptography(self)
 
+    @property
+    def _place(self) -> str:
+        return f"in slot {self.slot}"
+
+    def _public(self) -> bytes:
+        return self._request(Command.PUBLIC)
+
     def _request(self, command: Command, body: bytes = b"", message: bytes | None = None) -> bytes:
-        subject = f"{self.curve.name} key in slot {self.slot}"
+        subject = f"{self.curve.name} key {self._place}"
         return self._send(command, self._handle + body, subject, message=message)

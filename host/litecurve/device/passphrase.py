@@ -28,7 +28,9 @@ def passphrase_bytes(passphrase: Passphrase) -> bytes:
     try:
         encoded = unicodedata.normalize("NFKC", passphrase).encode(errors="surrogateescape")
     except UnicodeError:
-        raise InvalidKeyError("the passphrase is not valid Unicode; type it again, or give its bytes") from None
+        raise InvalidKeyError(
+            "the passphrase is not valid Unicode; type it again, or give its bytes"
+        ) from None
     if not encoded:
         raise InvalidKeyError("the passphrase is empty; it is all that protects the keys, so give a long one")
     if len(encoded) > MAX_PASSPHRASE_BYTES:

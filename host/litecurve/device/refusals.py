@@ -10,7 +10,20 @@ from litecurve.errors import (
 )
 from litecurve.link.protocol import FIRST_STORE_STATUS, Status
 
-@@ERRORS@@
+_ERRORS: dict[Status, type[LiteCurveError]] = {
+    Status.BAD_CURVE: InvalidCurveError,
+    Status.NO_ORDER: InvalidCurveError,
+    Status.UNSUPPORTED: UnsupportedError,
+    Status.BAD_COMMAND: UnsupportedError,
+    Status.BAD_SCALAR: InvalidKeyError,
+    Status.BAD_ENCODING: InvalidKeyError,
+    Status.OUT_OF_RANGE: InvalidKeyError,
+    Status.NOT_ON_CURVE: InvalidKeyError,
+    Status.NOT_IN_SUBGROUP: InvalidKeyError,
+    Status.IDENTITY: InvalidKeyError,
+    Status.BAD_SIGNATURE: InvalidSignatureError,
+}
+
 
 class StoreError(DeviceError):
     """The key store refused. `status` says why, for code that must tell the reasons apart."""

@@ -12,9 +12,9 @@ from litecurve.device.capabilities import Capabilities
 from litecurve.device.key import HANDLE_BYTES, Key, Request
 from litecurve.device.lasting_key import LastingKey
 from litecurve.device.passphrase import Passphrase, new_stretching, passphrase_bytes, stretch
-from litecurve.device.refusals import refusal
-from litecurve.device.usage import Usage, limit_bits
-from litecurve.errors import DeviceError, InvalidCurveError, StoreError
+from litecurve.device.refusals import StoreError, refusal
+from litecurve.device.usage import LIMITS, Usage, limit_bits
+from litecurve.errors import DeviceError, InvalidCurveError
 from litecurve.link import protocol, wire
 from litecurve.link.protocol import FIRST_STORED, ID_BYTES, STORE_BYTES, STORE_KEYS, Command, Status
 
@@ -39,7 +39,9 @@ class State:
         if status is not Status.REGION_TAKEN:
             return refusal(status)
         region = f"{self.offset:#x} to {self.offset + STORE_BYTES - 1:#x}"
-        return StoreError(f"{status.meaning}; if nothing needs it, erase {region} with openFPGALoader", status)
+        return StoreError(
+            f"{status.meaning}; if nothing needs it, erase {region} with openFPGALoader", status
+        )
 
 
 @dataclass(frozen=True)
@@ -73,7 +75,9 @@ class Store:
         A wrong passphrase is refused even if the store is unlocked, and changes nothing.
         """
         damaged = self._request(Command.STORE_UNLOCK, self._sealing_key(passphrase))
-        return sorted(entry.label for entry in self._entries() if entry.handle[0] in damaged) if damaged else []
+        return (
+            sorted(entry.label for entry in self._entries() if entry.handle[0] in damaged) if damaged else []
+        )
 
     def lock(self) -> None:
         self._request(Command.STORE_LOCK)
@@ -96,8 +100,12 @@ class Store:
     def _state(self) -> State:
         reply = self._request(Command.STORE_STATE)
         if len(reply) < 5 or reply[0] not in _STATUSES:
-            raise DeviceError("the key store is in a state that this host does not know; upgrade the litecurve package")
-        return State(_STATUSES[reply[0]], int.from_bytes(reply[1:5]), reply[5:][:ID_BYTES], reply[5:][ID_BYTES:])
+            raise DeviceError(
+                "the key store is in a state that this host does not know; upgrade the litecurve package"
+            )
+        return State(
+            _STATUSES[reply[0]], int.from_bytes(reply[1:5]), reply[5:][:ID_BYTES], reply[5:][ID_BYTES:]
+        )
 
     def _sealing_key(self, passphrase: Passphrase) -> bytes:
         secret, state = passphrase_bytes(passphrase), self._state()
@@ -136,7 +144,7 @@ class Store:
     def _key(self, entry: Entry, record: records.Record | None = None) -> Key:
         record = record or self._read(entry)
         try:
-            # Until the store is unlocked nothing vouches for a record, and arithmetic on an unsound curve may never end.
+            # While the store is locked nothing vouches for a record, and arithmetic on an unsound curve may not end.
             curve = load_curve(wire.unpack_curve(record.description))
         except (InvalidCurveError, IndexError, ValueError) as error:
             raise InvalidCurveError(
@@ -148,12 +156,18 @@ class Store:
         self._about(entry, Command.ERASE)
 
     def _add(
-        self, curve: Curve, private: bytes | None, label: str, usage: Usage, overwrite: bool = False, alias: bytes = b""
+        self,
+        curve: Curve,
+        private: bytes | None,
+        label: str,
+        usage: Usage,
+        overwrite: bool = False,
+        alias: bytes = b"",
     ) -> Key:
         """Without `private`, the device draws the key."""
         label = records.checked_label(label)
-        limit_bits(self._can, curve, usage)
-        # Even where this profile leaves no choice, as the store may be opened under another.
+        limit_bits(self._can, curve, usage)  # for its refusals
+        # The limit is kept even where this profile leaves no choice, as the store may be opened under another.
         limit = LIMITS[usage] if usage else 0
         options = bytes([limit | protocol.OVERWRITE * bool(overwrite)])
         body = records.pack_names(label, alias) + options + wire.pack_curve(curve, for_keys=True)

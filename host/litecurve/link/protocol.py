@@ -118,7 +118,7 @@ class Status(enum.Enum):
     STORE_EXISTS = 0x55, "the device has a key store already; `litecurve store reset` erases it and its keys"
     STORE_DAMAGED = (
         0x56,
-        "the key store has lost its header, to damage or to a reset that was cut short; `litecurve store reset` clears it",
+        "the key store's header is damaged, or a reset was cut short; `litecurve store reset` clears the store",
     )
     STORE_TOO_NEW = 0x57, "the key store is in a later format; build and load a newer firmware"
     STORE_LOCKED = 0x58, "the key store is locked; unlock it with `litecurve store unlock`"
@@ -135,3 +135,4 @@ class Status(enum.Enum):
 
 
 FIRST_LINK_STATUS = Status.BAD_FRAME.code
+FIRST_STORE_STATUS = Status.NO_FLASH.code
