@@ -111,7 +111,7 @@ typedef struct {
 
 /* A private key, prepared for signing. It is all private and secret: wipe it after use. */
 typedef struct {
-    uint32_t scalar[LC_PRIME_WORDS];
+    uint32_t scalar[LC_SIGNS ? LC_PRIME_WORDS : 1];
     uint8_t prefix[LC_ED25519_BYTES], public_key[LC_ED25519_BYTES];
 } litecurve_signing_key;
 

@@ -26,7 +26,7 @@ class Profile:
     cpu: Literal["lite", "minimal"] = "lite"  # the VexRiscv beside it in LiteCurve's own SoC
     slower_cpu_mhz: int | None = None  # if the rest of that SoC cannot keep up with the core
     file: str | None = None  # that defines it, if it is a user's own
-    cpu_rom_kib: int = 32  # the memories of that SoC's CPU
+    cpu_rom_kib: int = 48  # the memories of that SoC's CPU
     cpu_ram_kib: int = 16
 
     def __post_init__(self) -> None:

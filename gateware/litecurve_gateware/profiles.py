@@ -73,7 +73,7 @@ def general(prime_bits: int, binary_bits: int, w1: int, w2: int, clock_mhz: int)
     """Every family."""
     units = _prime_units(prime_bits) + _binary_units(binary_bits, w1, w2)
     families = _prime_families(prime_bits) + _binary_families(binary_bits)
-    return Profile("general", units, families, clock_mhz, rom_words=5120, is_guarded=True, cpu_rom_kib=48)
+    return Profile("general", units, families, clock_mhz, rom_words=5120, is_guarded=True)
 
 
 def _standard(w1: int = 3, w2: int = 16) -> Profile:
@@ -89,7 +89,7 @@ def _fast(multipliers: int = 3) -> Profile:
     read_ports, clock_mhz = (2, 80) if multipliers == 3 else (1, 75)
     units = _prime_units(256, multipliers, read_ports)
     families = _prime_families(256)
-    return Profile("fast", units, families, clock_mhz, rom_words=4096, is_guarded=True, cpu_rom_kib=48)
+    return Profile("fast", units, families, clock_mhz, rom_words=4096, is_guarded=True)
 
 
 def _kummer() -> Profile:
@@ -98,7 +98,14 @@ def _kummer() -> Profile:
     family = Support(genus2.BINARY_GENUS2, 127, methods, TRINOMIAL_127)
     units = (FusedBinaryUnit(TRINOMIAL_127),)
     return Profile(
-        "kummer", units, (family,), clock_mhz=100, rom_words=1024, is_guarded=True, slower_cpu_mhz=75
+        "kummer",
+        units,
+        (family,),
+        clock_mhz=100,
+        rom_words=1024,
+        is_guarded=True,
+        slower_cpu_mhz=75,
+        cpu_rom_kib=32,
     )
 
 
@@ -110,6 +117,7 @@ def _binary(w1: int = 3, w2: int = 16) -> Profile:
         clock_mhz=45,
         rom_words=1536,
         is_guarded=True,
+        cpu_rom_kib=32,
     )
 
 
@@ -122,6 +130,7 @@ def _small() -> Profile:
         rom_words=1024,
         is_compact=True,
         cpu="minimal",
+        cpu_rom_kib=32,
     )
 
 
@@ -144,21 +153,32 @@ def _small_prime() -> Profile:
         rom_words=2048,
         is_compact=True,
         cpu="minimal",
-        cpu_rom_kib=48,
     )
 
 
 def _medium(w1: int = 3, w2: int = 16) -> Profile:
-    """Its limbs suit the Tang Nano's multipliers of 36 bits."""
+    """Its limbs suit the Tang Nano's multipliers of 36 bits, and the CPU's 48 KiB are all the block RAM that is left there."""
     units = *_binary_units(163, w1, w2), SerialPrimeUnit(limb_bits=32, shares_core=True)
     families = _binary_families(163) + _serial_families(None)[:2]
-    return Profile("medium", units, families, clock_mhz=45, rom_words=2048, is_guarded=True, is_compact=True)
+    return Profile(
+        "medium",
+        units,
+        families,
+        clock_mhz=45,
+        rom_words=2048,
+        is_guarded=True,
+        is_compact=True,
+        cpu_rom_kib=36,
+        cpu_ram_kib=12,
+    )
 
 
 def _hecc_binary(w1: int = 3, w2: int = 14) -> Profile:
     """Fan, Batina and Verbauwhede."""
     family = Support(genus2.BINARY_GENUS2, 83, (genus2.AFFINE_WINDOW, genus2.COMPLETE, genus2.NAF_AFFINE))
-    return Profile("hecc-binary", _binary_units(83, w1, w2), (family,), clock_mhz=70, rom_words=1024)
+    return Profile(
+        "hecc-binary", _binary_units(83, w1, w2), (family,), clock_mhz=70, rom_words=1024, cpu_rom_kib=32
+    )
 
 
 def _hecc_lowpower(adder: str = "single", inverse: str = "montgomery") -> Profile:
@@ -170,7 +190,7 @@ def _hecc_lowpower(adder: str = "single", inverse: str = "montgomery") -> Profil
         else (BitSerialUnit(81, multiplies=True), sums)
     )
     family = Support(genus2.PRIME_GENUS2, 81, (genus2.ALWAYS_ADD_AFFINE, genus2.COMPLETE))
-    return Profile("hecc-lowpower", units, (family,), clock_mhz=50, rom_words=1024)
+    return Profile("hecc-lowpower", units, (family,), clock_mhz=50, rom_words=1024, cpu_rom_kib=32)
 
 
 def _ecc_binary(digit: int = 16, divider: int = 0) -> Profile:
@@ -183,21 +203,25 @@ def _ecc_binary(digit: int = 16, divider: int = 0) -> Profile:
     )
     methods = (binary.LADDER_LOPEZ_DAHAB, binary.LADDER_AFFINE, *binary.VARIABLE_TIME)
     family = Support(binary.BINARY, 163, methods, NIST_163)
-    return Profile("ecc-binary", units, (family,), clock_mhz=70, rom_words=512)
+    return Profile("ecc-binary", units, (family,), clock_mhz=70, rom_words=512, cpu_rom_kib=32)
 
 
 def _ecc_montgomery(word: int = 40) -> Profile:
     """Kim, Kim and Yoo."""
     units = (WordSerialMultiplier(160, word), ModularAdder(160))
     family = Support(prime.PRIME, 160, (prime.WINDOW, prime.COMPLETE))
-    return Profile("ecc-montgomery", units, (family,), clock_mhz=35 if word <= 40 else 25, rom_words=1024)
+    return Profile(
+        "ecc-montgomery", units, (family,), clock_mhz=35 if word <= 40 else 25, rom_words=1024, cpu_rom_kib=32
+    )
 
 
 def _ecc_booth(bits: int = 192) -> Profile:
     """Javeed and Wang."""
     units = (*[BoothUnit(bits)] * 2, *[PrimeDivider(bits)] * 2)
     family = Support(prime.PRIME, bits, (prime.LADDER_AFFINE,))
-    return Profile("ecc-booth", units, (family,), clock_mhz=16 if bits <= 192 else 12, rom_words=512)
+    return Profile(
+        "ecc-booth", units, (family,), clock_mhz=16 if bits <= 192 else 12, rom_words=512, cpu_rom_kib=32
+    )
 
 
 @dataclass(frozen=True)

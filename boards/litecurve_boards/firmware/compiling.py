@@ -41,10 +41,11 @@ _COLD = (
     *(f"app/crypto/{name}.c" for name in ("aead", "drbg", "poly1305")),
     "app/keys/slots.c",
     *(f"app/link/{name}.c" for name in ("dispatch", "lasting", "selftest", "signatures")),
-    "app/random/random.c",
+    *(f"app/random/{name}.c" for name in ("noise", "random")),
     "app/store/*.c",
 )
-_SHARED_PROLOGUES = ("-msave-restore",)  # GCC cannot give this to only some of the joined sources
+# Shared prologues, and no path written twice. GCC cannot give the first to only some of the joined sources.
+_SMALLEST = ("-msave-restore", "-fno-thread-jumps", "-fno-jump-tables", "-fno-caller-saves")
 _SIZES = {"rom": "cpu_rom_kib", "sram": "cpu_ram_kib"}
 _CALLBACKS = {
     "sleep": "board_await_core",
@@ -132,7 +133,7 @@ def build(profile: Profile, soc_headers: dict[str, str], folder: Path) -> Firmwa
     sources = [str(board / "start.S")]
     for is_joined, is_cold in itertools.product((False, True), repeat=2):
         group = [path for path in c_sources() if (path in joined, path in cold) == (is_joined, is_cold)]
-        own = (*_JOINING * is_joined, *("-Os",) * is_cold, *_SHARED_PROLOGUES * (is_cold and not is_joined))
+        own = (*_JOINING * is_joined, *("-Os",) * is_cold, *_SMALLEST * (is_cold and not is_joined))
         if group:
             run([require(f"{_PREFIX}gcc"), *options, *own, "-c", *map(str, group)], folder, "gcc.log")
         sources += [f"{path.stem}.o" for path in group]

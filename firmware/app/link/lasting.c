@@ -141,28 +141,20 @@ static int compute(command_call *call, uint8_t code) {
     return status;
 }
 
+/* The commands that compute check their own requests. */
 static bool is_well_formed(const command_call *call, uint8_t code) {
-    switch (code) {
-    case COMMAND_STORE_STATE:
-    case COMMAND_STORE_SALT:
-    case COMMAND_STORE_LOCK:
-    case COMMAND_STORE_RESET:
-        return call->left == 0;
-    case COMMAND_STORE_CREATE:
-        return call->left == AEAD_KEY_BYTES + PROTOCOL_STRETCHING_BYTES;
-    case COMMAND_STORE_UNLOCK:
-        return call->left == AEAD_KEY_BYTES;
-    case COMMAND_STORE_CHANGE:
-        return call->left == 2 * AEAD_KEY_BYTES + PROTOCOL_STRETCHING_BYTES;
-    case COMMAND_STORE_LIST:
-        return call->left == 1;
-    case COMMAND_STORE_READ:
-        return call->left == COMMAND_HANDLE_BYTES + 1 && has_handle(call);
-    case COMMAND_ERASE:
-        return call->left == COMMAND_HANDLE_BYTES;
-    default:
-        return true;
+    static const uint8_t sizes[COMMAND_STORE_READ - COMMAND_STORE_STATE + 1] = {
+        [COMMAND_STORE_CREATE - COMMAND_STORE_STATE] = AEAD_KEY_BYTES + PROTOCOL_STRETCHING_BYTES,
+        [COMMAND_STORE_UNLOCK - COMMAND_STORE_STATE] = AEAD_KEY_BYTES,
+        [COMMAND_STORE_CHANGE - COMMAND_STORE_STATE] = 2 * AEAD_KEY_BYTES + PROTOCOL_STRETCHING_BYTES,
+        [COMMAND_STORE_LIST - COMMAND_STORE_STATE] = 1,
+        [COMMAND_STORE_READ - COMMAND_STORE_STATE] = COMMAND_HANDLE_BYTES + 1,
+    };
+    unsigned row = (unsigned)code - COMMAND_STORE_STATE;
+    if (row < sizeof sizes) {
+        return call->left == sizes[row] && (code != COMMAND_STORE_READ || has_handle(call));
     }
+    return code != COMMAND_ERASE || call->left == COMMAND_HANDLE_BYTES;
 }
 
 static int run_on_store(command_call *call, uint8_t code, int state) {
