@@ -17,6 +17,7 @@ from litecurve.cli import (
     signing,
     sim,
     status,
+    store,
 )
 from litecurve.cli.program import Program
 from litecurve.cli.target import Target
@@ -48,6 +49,7 @@ __all__ = ["main"]
         status.curves,
         status.info,
         status.selftest,
+        store.store,
     ],
     epilog="Exit status: 0 done, 1 refused or failed, 2 wrong usage.",
 )

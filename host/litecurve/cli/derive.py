@@ -26,6 +26,7 @@ def _text_or_hex(_context: click.Context, _option: click.Parameter, value: str |
 
 @click.command()
 @options.slot(help="Use the key in this slot.")
+@options.label(help="Use the store's key of this label.")
 @click.option("--key", "keyfile", metavar="KEYFILE", help="Use this private key once; it takes no slot.")
 @click.option("--peer", metavar="FILE", required=True, help="The peer's public key or certificate.")
 @options.curve
@@ -44,6 +45,7 @@ def _text_or_hex(_context: click.Context, _option: click.Parameter, value: str |
 def derive(
     target: Target,
     slot: int | None,
+    label: str | None,
     keyfile: str | None,
     peer: str,
     curve: str | None,
@@ -60,8 +62,7 @@ def derive(
     """
     from litecurve import keyfiles
 
-    if (slot is None) == (keyfile is None):
-        raise click.UsageError("Give either --slot or --key.")
+    options.require_one(label=label, slot=slot, key=keyfile)
     if hkdf is None and (salt, info) != (None, None):
         raise click.UsageError("--salt and --info need --hkdf.")
     inputs.check_paths([keyfile, peer, curve, password_file], path)
@@ -83,13 +84,11 @@ def derive(
                     good = encode_public(private.curve, private.curve.generator)
                     device.exchange_once(private.curve, private, good)
                 raise
-    elif slot is not None:
-        target.require_lasting_keys()
-        with target.connect() as device:
-            key = device.key(slot)
+    else:
+        with target.key(slot, label) as key:
             require_deriving_family(key.curve)
             if expected not in (None, key.curve):
-                raise InvalidKeyError(f"the key in slot {slot} is on {key.curve}, but --curve is {expected}")
+                raise InvalidKeyError(f"the key {key._place} is on {key.curve}, but --curve is {expected}")
             with inputs.naming(peer):
                 _, public = keyfiles.parse_public(peer_file, expected or key.curve)
                 secret = key.exchange(public, cofactor)

@@ -40,11 +40,19 @@ def read_private(
     from litecurve import keyfiles
 
     def password() -> bytes:
-        return _prompt() if password_file is None else _first_line(keyfiles.read_input(password_file))
+        absent = "the key is encrypted, and no password came from a terminal; give --password-file"
+        return read_password(password_file, "Password: ", absent)
 
     data = keyfiles.read_input(path)
     with naming(path):
         return keyfiles.parse_private(data, curve, password, for_signatures)
+
+
+def read_password(path: str | None, prompt: str, absent: str) -> bytes:
+    """A file's first line, or else what is typed. `absent` is the complaint if there is no terminal."""
+    from litecurve import keyfiles
+
+    return _prompt(prompt, absent) if path is None else _first_line(keyfiles.read_input(path))
 
 
 @contextlib.contextmanager
@@ -75,13 +83,11 @@ def _first_line(data: bytes) -> bytes:
         raise InvalidKeyError("the password file is not text; save it as UTF-8") from None
 
 
-def _prompt() -> bytes:
+def _prompt(prompt: str, absent: str) -> bytes:
     with warnings.catch_warnings():
         # Without a terminal, getpass warns and then reads standard input in plain view.
         warnings.simplefilter("error", getpass.GetPassWarning)
         try:
-            return os.fsencode(getpass.getpass("Password: "))
+            return os.fsencode(getpass.getpass(prompt))
         except (getpass.GetPassWarning, EOFError, UnicodeError):
-            raise InvalidKeyError(
-                "the key is encrypted, and no password came from a terminal; give --password-file"
-            ) from None
+            raise InvalidKeyError(absent) from None

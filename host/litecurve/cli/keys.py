@@ -1,4 +1,4 @@
-"""`keygen`, `import`, `pubkey` and `erase`: the keys in a device's slots."""
+"""`keygen`, `import`, `pubkey` and `erase`: the keys in a device's slots and in its store."""
 
 import contextlib
 import functools
@@ -24,7 +24,10 @@ FORMS = ("pem", "der", "raw", "hex", "base64", "jwk", "ssh")
 _BINARY_FORMS = ("der", "raw")
 
 _new_slot_option = options.slot(help="Where the key goes.  [default: the first that is free]")
-_overwrite_option = click.option("--overwrite", is_flag=True, help="Replace the key that --slot holds.")
+_new_label_option = options.label(help="Keep the key in the store under this label, so that it lasts.")
+_overwrite_option = click.option(
+    "--overwrite", is_flag=True, help="Replace the key of that --slot or --label."
+)
 _usage_option = click.option(
     "--usage",
     type=click.Choice(("sign", "derive"), False),
@@ -78,23 +81,34 @@ def _public_key_options(command: Callable[..., None]) -> Callable[..., None]:
 @click.command()
 @click.argument("curve")
 @_new_slot_option
+@_new_label_option
 @_overwrite_option
 @_usage_option
 @_public_key_options
 @pass_target
 def keygen(
-    target: Target, curve: str, slot: int | None, overwrite: bool, usage: Usage, public: PublicKeyOutput
+    target: Target,
+    curve: str,
+    slot: int | None,
+    label: str | None,
+    overwrite: bool,
+    usage: Usage,
+    public: PublicKeyOutput,
 ) -> None:
     """Make a key on the device, and write its public key.
 
     CURVE is a name or a curve file.
     """
-    _check_overwrite(slot, overwrite)
+    _check_place(target, slot, label, overwrite)
     public.check_path(curve)
     loaded = load_curve(curve)
     public.check_form(loaded)
     with target.connect() as device:
-        _publish(device, lambda: device.generate_key(loaded, slot, overwrite=overwrite, usage=usage), public)
+        _publish(
+            device,
+            lambda: device.generate_key(loaded, slot, overwrite=overwrite, usage=usage, label=label),
+            public,
+        )
     target.warn_if_keys_end()
 
 
@@ -103,6 +117,7 @@ def keygen(
 @options.curve
 @options.password_file
 @_new_slot_option
+@_new_label_option
 @_overwrite_option
 @_usage_option
 @_public_key_options
@@ -113,15 +128,16 @@ def import_key(
     curve: str | None,
     password_file: str | None,
     slot: int | None,
+    label: str | None,
     overwrite: bool,
     usage: Usage,
     public: PublicKeyOutput,
 ) -> None:
-    """Put a private key into a slot, and write its public key.
+    """Put a private key into a slot or the store, and write its public key.
 
     KEYFILE is PEM, DER, PKCS#12, OpenSSH, JWK, raw, hex or base64; - is standard input.
     """
-    _check_overwrite(slot, overwrite)
+    _check_place(target, slot, label, overwrite)
     public.check_path(keyfile, curve, password_file)
     private = inputs.read_private(
         keyfile, None if curve is None else load_curve(curve), password_file, usage == "sign"
@@ -130,32 +146,41 @@ def import_key(
     with target.connect() as device, inputs.naming(keyfile):
         _publish(
             device,
-            lambda: device.import_key(private.curve, private, slot, overwrite=overwrite, usage=usage),
+            lambda: device.import_key(
+                private.curve, private, slot, overwrite=overwrite, usage=usage, label=label
+            ),
             public,
         )
     target.warn_if_keys_end()
 
 
 @click.command()
-@options.slot(required=True, help="The slot that holds the key.")
+@options.slot(help="The slot that holds the key.")
+@options.label(help="Its label in the store, which may be locked.")
 @_public_key_options
 @pass_target
-def pubkey(target: Target, slot: int, public: PublicKeyOutput) -> None:
-    """Write the public key of the key in a slot."""
+def pubkey(target: Target, slot: int | None, label: str | None, public: PublicKeyOutput) -> None:
+    """Write the public key of a key on the device."""
+    options.require_one(label=label, slot=slot)
     public.check_path()
-    target.require_lasting_keys()
-    with target.connect() as device:
-        public.write(device.key(slot))
+    with target.key(slot, label) as key:
+        public.write(key)
 
 
 @click.command()
 @options.slot(help="Wipe this slot.")
-@click.option("--all", "every_slot", is_flag=True, help="Wipe every slot.")
+@options.label(help="Erase the store's key of this label.")
+@click.option("--all", "every_slot", is_flag=True, help="Wipe every slot. The store's keys stay.")
 @pass_target
-def erase(target: Target, slot: int | None, every_slot: bool) -> None:
-    """Wipe one slot, or all of them."""
-    if every_slot == (slot is not None):
-        raise click.UsageError("Give either --slot or --all.")
+def erase(target: Target, slot: int | None, label: str | None, every_slot: bool) -> None:
+    """Wipe one slot, all of them, or a key of the store."""
+    options.require_one(label=label, slot=slot, all=every_slot or None)
+    if label is not None:
+        target.require_lasting_store()
+        with target.connect() as device:
+            device.erase(label)
+        output.note(f"erased the key labelled {label!r}")
+        return
     with target.connect() as device:
         if slot is None:
             device.erase_all()
@@ -165,13 +190,19 @@ def erase(target: Target, slot: int | None, every_slot: bool) -> None:
     target.warn_if_keys_end()
 
 
-def _check_overwrite(slot: int | None, overwrite: bool) -> None:
-    if overwrite and slot is None:
-        raise click.UsageError("--overwrite needs --slot, to say which key to replace.")
+def _check_place(target: Target, slot: int | None, label: str | None, overwrite: bool) -> None:
+    if label is not None:
+        options.require_one(label=label, slot=slot)
+        target.require_lasting_store()
+    elif overwrite and slot is None:
+        raise click.UsageError("--overwrite needs --slot or --label, to say which key to replace.")
 
 
 def _publish(device: Device, store: Callable[[], Key], public: PublicKeyOutput) -> None:
-    """A command that fails or is interrupted leaves no key behind, as nobody would know its slot."""
+    """A command that fails or is interrupted leaves no key in a slot, as nobody would know which.
+
+    A labelled key stays, as it may have replaced another.
+    """
     key = None
     try:
         with tentative_keys(device):
@@ -180,8 +211,12 @@ def _publish(device: Device, store: Callable[[], Key], public: PublicKeyOutput) 
             program.ignore_interrupts()
     except BaseException:
         program.ignore_interrupts()
-        if key is not None:
+        if key is not None and key.label is not None:
+            output.note(
+                f"note: the key {key._place} was made; `litecurve pubkey --label` writes its public key"
+            )
+        elif key is not None:
             with contextlib.suppress(LiteCurveError):  # the first error says more
                 key.erase()
         raise
-    output.note(f"{key.curve.name} key in slot {key.slot}")
+    output.note(f"{key.curve.name} key {key._place}")

@@ -5,7 +5,8 @@ import functools
 import click
 
 from litecurve.device import signatures
-from litecurve.errors import UnsupportedError
+from litecurve.device.records import checked_label
+from litecurve.errors import InvalidKeyError, UnsupportedError
 
 
 class Between(click.IntRange):
@@ -19,7 +20,22 @@ def _known_hash(_context: click.Context, _option: click.Parameter, name: str | N
         raise click.BadParameter(str(error)) from None
 
 
+def _label(_context: click.Context, _option: click.Parameter, value: str | None) -> str | None:
+    try:
+        return None if value is None else checked_label(value)
+    except InvalidKeyError as error:
+        raise click.BadParameter(str(error)) from None
+
+
+def require_one(**given: object) -> None:
+    """The keywords are options' names, and one that was left out is None."""
+    if sum(value is not None for value in given.values()) != 1:
+        *others, last = (f"--{name}" for name in given)
+        raise click.UsageError(f"Give either {', '.join(others)} or {last}.")
+
+
 slot = functools.partial(click.option, "--slot", metavar="N", type=int)
+label = functools.partial(click.option, "--label", metavar="NAME", callback=_label)
 curve = click.option(
     "--curve", metavar="CURVE", help="A name or a curve file; a raw, hex or base64 key needs it."
 )

@@ -26,6 +26,7 @@ class Signer:
     """Either a key that the device holds, or a key file."""
 
     slot: int | None
+    label: str | None
     keyfile: str | None
     curve_source: str | None
     password_file: str | None
@@ -47,10 +48,7 @@ class Signer:
             ):
                 yield key
             return
-        assert self.slot is not None
-        target.require_lasting_keys()
-        with target.connect() as device:
-            key = device.key(self.slot)
+        with target.key(self.slot, self.label) as key:
             if expected not in (None, key.curve):
                 raise InvalidKeyError(f"the key is on {key.curve}, but --curve is {expected}")
             require_signing_family(key.curve)
@@ -58,9 +56,10 @@ class Signer:
 
 
 def signer_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Adds four options, and hands them to the command as `signer`."""
+    """Adds five options, and hands them to the command as `signer`."""
 
     @options.slot(help="Sign with the key in this slot.")
+    @options.label(help="Sign with the store's key of this label.")
     @click.option(
         "--key", "keyfile", metavar="KEYFILE", help="Sign with this private key; it borrows a slot."
     )
@@ -68,11 +67,15 @@ def signer_options(command: Callable[..., None]) -> Callable[..., None]:
     @options.password_file
     @functools.wraps(command)
     def bundled(
-        slot: int | None, keyfile: str | None, curve: str | None, password_file: str | None, **others: Any
+        slot: int | None,
+        label: str | None,
+        keyfile: str | None,
+        curve: str | None,
+        password_file: str | None,
+        **others: Any,
     ) -> None:
-        if (slot is None) == (keyfile is None):
-            raise click.UsageError("Give either --slot or --key.")
-        command(signer=Signer(slot, keyfile, curve, password_file), **others)
+        options.require_one(label=label, slot=slot, key=keyfile)
+        command(signer=Signer(slot, label, keyfile, curve, password_file), **others)
 
     return bundled
 

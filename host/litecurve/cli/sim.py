@@ -2,6 +2,7 @@
 
 import contextlib
 import signal
+from pathlib import Path
 
 import click
 
@@ -17,7 +18,13 @@ from litecurve.link import simulation
     type=options.Between(0, 65535),
     help="Listen on this loopback port instead of a pseudo-terminal; 0 takes any that is free.",
 )
-def sim(profile: str, tcp: int | None) -> None:
+@click.option(
+    "--flash",
+    metavar="FILE",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Keep the board's flash, and so its key store, in this file. A new file starts blank.",
+)
+def sim(profile: str, tcp: int | None, flash: Path | None) -> None:
     """Run a simulated device until Ctrl-C.
 
     The first line printed is its address, for -d or LITECURVE_DEVICE.
@@ -25,9 +32,10 @@ def sim(profile: str, tcp: int | None) -> None:
     # SIGINT too: a shell starts its background jobs with that signal ignored.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.default_int_handler)
-    with contextlib.closing(simulation.start(profile)) as simulator:
+    with contextlib.closing(simulation.start(profile, flash)) as simulator:
         address = simulator.address if tcp is None else simulator.listen(tcp)
         with contextlib.suppress(KeyboardInterrupt):
             output.result(address)
-            output.note(f"try `litecurve -d {address} info`; Ctrl-C ends this device and its keys")
+            lost = "the keys in its slots" if flash else "its keys"
+            output.note(f"try `litecurve -d {address} info`; Ctrl-C ends this device and {lost}")
             simulator.wait()

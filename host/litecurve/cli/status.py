@@ -2,7 +2,7 @@
 
 import click
 
-from litecurve.cli import output
+from litecurve.cli import output, store
 from litecurve.cli.target import Target, pass_target
 from litecurve.curves import registry
 from litecurve.curves.curve import Curve
@@ -15,9 +15,9 @@ from litecurve.link import c_array, wire
 @click.command()
 @pass_target
 def info(target: Target) -> None:
-    """Show the device's profile, versions, baud rate, curves and slots."""
+    """Show the device's profile, versions, baud rate, curves, slots and key store."""
     with target.connect() as device:
-        facts = device.info()
+        facts, lasting = device.info(), store.summary(device)
     output.table(
         [
             ("Profile", facts.profile),
@@ -30,6 +30,7 @@ def info(target: Target) -> None:
             ("Curves", " ".join(facts.curves)),
             ("Signs on", " ".join(facts.signing_curves) or "no curve"),
             *((f"Slot {slot.number}", _content(slot, facts)) for slot in facts.slots),
+            ("Key store", lasting),
         ]
     )
 

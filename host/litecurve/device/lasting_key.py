@@ -4,7 +4,7 @@ from litecurve.curves.curve import Curve
 from litecurve.device.capabilities import Capabilities
 from litecurve.device.key import Key, Request
 from litecurve.device.records import read_record
-from litecurve.device.usage import Usage, usage_of
+from litecurve.device.usage import LIMITS, Usage, usage_of
 
 
 class LastingKey(Key):
@@ -27,7 +27,8 @@ class LastingKey(Key):
 
     @property
     def usage(self) -> Usage:
-        return usage_of(self._can, self.curve, lambda: bytes([self._limit]))
+        limited = next((usage for usage, bit in LIMITS.items() if self._limit & bit), None)
+        return limited or usage_of(self._can, self.curve, lambda: b"")
 
     @property
     def _place(self) -> str:

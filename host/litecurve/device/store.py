@@ -34,6 +34,10 @@ class State:
     def exists(self) -> bool:
         return self.status in (Status.OK, Status.STORE_LOCKED)
 
+    def require_room(self) -> None:
+        if self.status is not Status.NO_STORE:
+            raise self.refusal(Status.STORE_EXISTS if self.exists else None)
+
     def refusal(self, status: Status | None = None) -> Exception:
         status = status or self.status
         if status is not Status.REGION_TAKEN:
@@ -62,8 +66,7 @@ class Store:
     def create(self, passphrase: Passphrase) -> None:
         """Makes an empty store, and leaves it unlocked. It never replaces one."""
         secret, state = passphrase_bytes(passphrase), self._state()
-        if state.status is not Status.NO_STORE:
-            raise state.refusal(Status.STORE_EXISTS if state.exists else None)
+        state.require_room()
         try:
             self._request(Command.STORE_CREATE, self._new_sealing(secret))
         except StoreError as error:
