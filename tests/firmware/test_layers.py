@@ -7,7 +7,16 @@ import pytest
 
 from litecurve_boards.common.sources import FIRMWARE
 
-LAYERS = ["driver", "app/board", "app/crypto", "app/random", "app/store", "app/keys", "app/link", "app"]  # lowest first
+LAYERS = [
+    "driver",
+    "app/board",
+    "app/crypto",
+    "app/random",
+    "app/store",
+    "app/keys",
+    "app/link",
+    "app",
+]  # lowest first
 
 
 def includes(root):
