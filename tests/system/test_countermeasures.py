@@ -1,14 +1,17 @@
 """Blinding as the core's bus shows it, the check of results, and what is left in memory."""
 
+import hashlib
 import itertools
 import random
 
 import pytest
+from cryptography.hazmat.primitives.asymmetric.utils import decode_dss_signature
 
 import litecurve
 from litecurve import DeviceError
 from litecurve.curves import reference
 from litecurve.curves.encoding import encode_public, shared_secret
+from litecurve.link.protocol import Command, Status
 from litecurve_boards.sim.recorder import recording
 from litecurve_boards.sim.seeded_soc import seeded_soc
 from litecurve_gateware.registers import PORT_BASE, Port, Register
@@ -85,6 +88,20 @@ def test_each_comb_is_blinded_afresh(recorder, name, bits, teeth):
     assert_blinded([2 * signs + 1 - 2 ** (teeth * d) + 2 ** (d + 1) for signs, d in scalars], k, curve, bits)
 
 
+def test_a_nonce_that_repeats_is_blinded_afresh(recorder):
+    """Ed25519's follows from the key and the message. The scales are the comb's, and that modulo n twice."""
+    curve, seed = litecurve.load_curve("Ed25519"), bytes(32)
+    nonce = int.from_bytes(hashlib.sha512(hashlib.sha512(seed).digest()[32:]).digest(), "little") % curve.n
+    key = recorder.device.import_key(curve, seed)
+    recorder.take()
+    assert key.sign(b"") == key.sign(b"")
+    key.erase()
+    scalars, scales = written(recorder.take())
+    assert (len(scales), len(set(scales))) == (6, 4)
+    combed = [2 * signs + 1 - 2 ** (5 * d) + 2 ** (d + 1) for signs, d in scalars]
+    assert_blinded(combed, nonce, curve, 159)
+
+
 def test_no_selection_on_x25519_follows_the_key(recorder):
     k, selections = 1 << 254 | 0xC0FFEE00, []
     for both, top in in_three_uses(recorder, litecurve.load_curve("X25519"), k, "exchange"):
@@ -145,11 +162,35 @@ def test_a_result_off_the_curve_is_refused_and_the_core_wiped(profile, name):
         assert key.exchange(public) == secret
 
 
-def test_nothing_of_a_key_or_its_secret_stays_in_ram_after_erase():
-    def pieces(number, memory):
-        forms = (number, number[::-1])
-        return sum(form[i : i + 4] in memory for form in forms for i in range(len(number) - 3))
+def pieces(number, memory):
+    forms = (number, number[::-1])
+    return sum(form[i : i + 4] in memory for form in forms for i in range(len(number) - 3))
 
+
+def test_nothing_of_a_signing_key_or_a_nonce_stays_in_ram():
+    rng, p256, ed25519 = random.Random(9), *map(litecurve.load_curve, ("P-256", "Ed25519"))
+    private, seed, z = rng.randrange(p256.n), rng.randbytes(32), rng.randrange(p256.n)
+    expanded = hashlib.sha512(seed).digest()
+    wide = hashlib.sha512(expanded[32:] + b"message").digest()
+    with seeded_soc("standard", seed=0) as soc:
+
+        def found(*secrets):
+            memory = soc.contents("CPU RAM") + soc.contents("operand RAM")
+            return sum(pieces(secret, memory) for secret in secrets)
+
+        r, s = decode_dss_signature(soc.device.import_key(p256, private).sign(z.to_bytes(32), prehashed=True))
+        assert found(((z + r * private) * pow(s, -1, p256.n) % p256.n).to_bytes(32)) == 0
+        key = soc.device.import_key(ed25519, seed)
+        key.sign(b"message")
+        assert found(wide, (int.from_bytes(wide, "little") % ed25519.n).to_bytes(32)) == 0
+        assert found(expanded) > 0
+        unfinished = key._handle + (99).to_bytes(4) + b"message"
+        assert soc.device._link.request(Command.SIGN, unfinished).status is Status.WANTS_MESSAGE
+        soc.device.erase_all()
+        assert found(private.to_bytes(32), seed, expanded) == 0
+
+
+def test_nothing_of_a_key_or_its_secret_stays_in_ram_after_erase():
     rng = random.Random(8)
     with seeded_soc("standard", seed=0) as soc:
         for name in ("P-256", "X25519", "g2-b83"):

@@ -7,6 +7,7 @@ import pytest
 import litecurve
 from litecurve.curves import families, reference
 from litecurve.curves.encoding import encode_public
+from litecurve_boards.results import signatures
 from litecurve_gateware.isa import Op
 from litecurve_gateware.profiles import PROFILES
 from tests.small_curves import random_curve
@@ -60,6 +61,19 @@ def test_each_protected_exchange_meets_its_target_with_the_firmware(device, name
     curve = litecurve.load_curve(name)
     device.generate_key(curve).exchange(encode_public(curve, curve.generator))
     assert device.last_timing.total_cycles <= most
+
+
+@pytest.mark.parametrize(
+    ("name", "targets"),
+    [
+        ("P-256", {"sign": (30_000, 150_000), "verify": (75_000, 95_000)}),
+        ("Ed25519", {"sign": (35_000, 350_000), "verify": (80_000, 250_000)}),
+    ],
+)
+def test_signatures_meet_their_targets(device, name, targets):
+    counts = signatures.count(device, name)
+    for operation, (core, total) in targets.items():
+        assert counts[operation]["core"] <= core and counts[operation]["total"] <= total
 
 
 def test_a_users_curve_is_as_fast_as_a_named_one(device):

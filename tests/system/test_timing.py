@@ -31,6 +31,25 @@ def test_time_does_not_depend_on_the_key_the_peer_or_earlier_requests(device, na
     assert len(imports) == len(exchanges) == 1
 
 
+@pytest.mark.parametrize(
+    ("profile", "name"), [on("standard", "P-256"), on("standard", "Ed25519"), on("small-prime", "secp160r1")]
+)
+def test_a_signatures_time_does_not_depend_on_the_key_the_nonce_or_the_message(connect, profile, name):
+    device, curve = connect(profile), litecurve.load_curve(name)
+    device.generate_key(curve, slot=0, overwrite=True).public_bytes()  # for the curve's table
+    keys = (
+        (bytes(32), b"\xff" * 32, bytes(range(32))) if name == "Ed25519" else (1, curve.n // 3, curve.n - 1)
+    )
+    imports, signatures = set(), set()
+    for private, byte in zip(keys, (0, 0xFF, 0x5A), strict=True):
+        key = device.import_key(curve, private, slot=0, overwrite=True)
+        imports.add(device.last_timing)
+        key.sign(bytes([byte] * 32), prehashed=name != "Ed25519")
+        signatures.add(device.last_timing)
+    device.erase_all()
+    assert len(imports) == len(signatures) == 1
+
+
 def special_under(curve, prefix, rng):
     """A peer's element whose multiple by `prefix` is a single point, which the fast formulas cannot hold."""
     while True:

@@ -44,16 +44,21 @@ def prove(profile: str) -> None:
 @click.argument("curve", required=False)
 @click.option("--profile", default="standard", show_default=True)
 @click.option("--public-key", is_flag=True, help="Compute public keys instead of exchanges.")
+@click.option("--sign", is_flag=True, help="Make signatures instead of exchanges.")
 @click.option(
     "--exchanges", type=click.IntRange(1, 100_000), default=1000, show_default=True, help="How many runs."
 )
 @click.option("--seed", type=click.IntRange(0), default=0, show_default=True)
-def faults_command(curve: str | None, profile: str, public_key: bool, exchanges: int, seed: int) -> None:
+def faults_command(
+    curve: str | None, profile: str, public_key: bool, sign: bool, exchanges: int, seed: int
+) -> None:
     """Flips one bit in each of many simulated exchanges, and counts how they end."""
     from ..analysis.security import faults
 
     chosen = load_curve(curve) if curve else exchanged_curves(named_profile(profile))[0]
-    request = faults.PUBLIC_KEY if public_key else faults.EXCHANGE
+    if public_key and sign:
+        raise click.UsageError("give --public-key or --sign, not both")
+    request = faults.PUBLIC_KEY if public_key else faults.SIGNATURE if sign else faults.EXCHANGE
     with step(f"Running {exchanges:,} {request}s on {chosen.name}"):
         counts = faults.campaign(named_profile(profile).spelling, chosen, exchanges, seed, request)
     for part, outcomes in counts.items():

@@ -22,10 +22,10 @@ GENERAL_PROFILES = tuple(name for name in PROFILES if name not in papers.CASES)
 
 
 def curves_of(profile: str) -> list[str]:
-    """The named curves that it is measured on: all that fit, but for `wide` only those that `standard` lacks."""
+    """The named curves of its key agreements: all that fit, but for `wide` only those that `standard` lacks."""
     fitting = {curve.name for support in PROFILES[profile].families for curve in named_curves(support)}
     fitting -= set(curves_of("standard") if profile == "wide" else ())
-    return [curve.name for curve in NAMED_CURVES if curve.name in fitting]
+    return [curve.name for curve in NAMED_CURVES if curve.name in fitting and curve.family.derives]
 
 
 def count_core(device: litecurve.Device, name: str) -> dict[str, int | None]:

@@ -1,9 +1,10 @@
 """Every job of `./make.py bench`, the quick kinds first."""
 
-from . import choices, cycles, paper_jobs, routed, security, studies, throughput
+from . import choices, cycles, paper_jobs, routed, security, signatures, studies, throughput
 
 JOBS = (
     *cycles.JOBS,
+    *signatures.JOBS,
     *choices.JOBS,
     *throughput.JOBS,
     *paper_jobs.JOBS,

@@ -17,6 +17,7 @@ from . import (
     record,
     reference_tables,
     security,
+    signatures,
     speed_tables,
     studies,
     throughput,
@@ -28,7 +29,16 @@ _MARKED = re.compile(r"<!-- table: ([\w ]+) -->\n.*?<!-- end -->", re.DOTALL)
 
 def tables(results: Results) -> dict[str, str]:
     found = reference_tables.tables()
-    for measured in (speed_tables, throughput, build_tables, choices, paper_tables, security, studies):
+    for measured in (
+        speed_tables,
+        signatures,
+        throughput,
+        build_tables,
+        choices,
+        paper_tables,
+        security,
+        studies,
+    ):
         found |= measured.tables(results)
     return found
 

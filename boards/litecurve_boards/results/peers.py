@@ -1,4 +1,4 @@
-"""One variable-base scalar multiplication on other designs, and one key agreement in software."""
+"""One variable-base scalar multiplication on other designs, and key agreements and signatures in software."""
 
 from dataclasses import dataclass
 
@@ -24,13 +24,14 @@ class Peer:
 
 @dataclass(frozen=True)
 class Software:
-    """A library's key agreement, simulated on this variant of VexRiscv. docs/results.md has the method."""
+    """A library's operation, simulated on this variant of VexRiscv. docs/results.md has the method."""
 
     curve: str
     source: str
     version: str
     cpu: str
     cycles: int
+    operation: str = "exchange"
 
 
 def _on_github(repository: str, path: str = "") -> str:
@@ -134,12 +135,18 @@ PEERS = (
 )
 
 _MONOCYPHER = _on_github("LoupVaillant/Monocypher")
+_MICRO_ECC = _on_github("kmackay/micro-ecc"), "541b3a7, optimisation level 3"
+_P256_M = _on_github("mpg/p256-m"), "44af59e"
 
 SOFTWARE = (
-    Software(
-        "P-256", _on_github("kmackay/micro-ecc"), "541b3a7, optimisation level 3", "standard", 13_160_649
-    ),
-    Software("P-256", _on_github("mpg/p256-m"), "44af59e", "standard", 14_678_430),
+    Software("P-256", *_MICRO_ECC, "standard", 13_160_649),
+    Software("P-256", *_P256_M, "standard", 14_678_430),
     Software("X25519", _MONOCYPHER, "ab2b16d", "standard", 5_340_184),
     Software("X25519", _MONOCYPHER, "ab2b16d", "lite", 22_766_432),
+)
+SIGNING_SOFTWARE = (
+    Software("P-256", *_P256_M, "standard", 15_734_952, "sign"),
+    Software("P-256", *_MICRO_ECC, "standard", 15_775_430, "verify"),
+    Software("Ed25519", _MONOCYPHER, "ab2b16d, with BLAKE2b for SHA-512", "standard", 1_852_633, "sign"),
+    Software("Ed25519", _MONOCYPHER, "ab2b16d, with BLAKE2b for SHA-512", "standard", 5_901_000, "verify"),
 )

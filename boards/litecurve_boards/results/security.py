@@ -17,10 +17,11 @@ LEAKAGE_TRACES = {"off": 100, "on": 1000}
 _CAMPAIGN_CURVES = {  # one for each default method
     faults.EXCHANGE: ("P-256", "X25519", "B-163", "g2-p81", "g2-gs127", "g2-b127"),
     faults.PUBLIC_KEY: ("P-256", "X25519", "g2-b127"),
+    faults.SIGNATURE: ("P-256", "Ed25519"),
 }
 _CAMPAIGN_RUNS = {
-    "on": {faults.EXCHANGE: 500, faults.PUBLIC_KEY: 200},
-    "off": {faults.EXCHANGE: 100, faults.PUBLIC_KEY: 100},
+    "on": {faults.EXCHANGE: 500, faults.PUBLIC_KEY: 200, faults.SIGNATURE: 500},
+    "off": {faults.EXCHANGE: 100, faults.PUBLIC_KEY: 100, faults.SIGNATURE: 100},
 }
 _SPA_SCALARS = (0xB38D1, 0x8F024)
 
@@ -37,7 +38,8 @@ class Campaign:
 
     @property
     def job(self) -> str:
-        return f"faults/{self.build}/{'public-key/' * (self.request == faults.PUBLIC_KEY)}{self.curve}"
+        kind = "" if self.request == faults.EXCHANGE else f"{self.request.replace(' ', '-')}/"
+        return f"faults/{self.build}/{kind}{self.curve}"
 
     @property
     def runs(self) -> int:

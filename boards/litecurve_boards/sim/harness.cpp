@@ -18,6 +18,7 @@
 //     dump NAME                        the bytes of a memory, in hexadecimal
 //     flip NAME WORD BIT AFTER LIMIT   flips a bit AFTER cycles from the next transfer to the core,
 //                                      and resets the SoC if it is not idle LIMIT cycles later
+//     flip-busy NAME WORD BIT ...      the same, but AFTER counts only the cycles in which the core runs
 //     watch LIMIT                      the same, but flips nothing
 //     hangs                            the number of those resets
 //     flash FITTED STATUS              fits or removes the flash chip, and sets its status register
@@ -85,13 +86,16 @@ class Probe {
             for (size_t i = 0; i < memory.totalSize(); i++) {
                 printf("%02x", static_cast<uint8_t *>(memory.datap())[i]);
             }
-        } else if (sscanf(line, "flip %127s %u %u %ld %ld", name, &word, &bit, &after_, &limit_) == 5) {
+        } else if (strncmp(line, "flip", 4) == 0 &&
+                   sscanf(line, "%*s %127s %u %u %ld %ld", name, &word, &bit, &after_, &limit_) == 5) {
+            counts_busy_ = line[4] == '-';
             const VerilatedVar &target = find(name);
             byte_ = static_cast<uint8_t *>(target.datap()) + word * target.entSize() + bit / 8;
             mask_ = 1 << bit % 8;
             elapsed_ = -1;
         } else if (sscanf(line, "watch %ld", &limit_) == 1) {
             byte_ = &unused_;
+            counts_busy_ = false;
             after_ = 0;
             elapsed_ = -1;
         } else if (sscanf(line, "flash %u %hhu", &is_fitted, &flash.status) == 2) {
@@ -107,6 +111,9 @@ class Probe {
     // Returns whether the SoC hangs.
     bool step(const Vlitecurve &soc) {
         if (byte_ == nullptr || (elapsed_ < 0 && !soc.core_request)) {
+            return false;
+        }
+        if (counts_busy_ && 0 <= elapsed_ && elapsed_ < after_ && !soc.core_busy) {
             return false;
         }
         if (++elapsed_ == after_) {
@@ -132,6 +139,7 @@ class Probe {
 
     uint8_t *byte_ = nullptr, mask_ = 0, unused_ = 0;
     long after_ = 0, limit_ = 0, elapsed_ = 0;
+    bool counts_busy_ = false;
     unsigned hangs_ = 0;
 };
 

@@ -6,7 +6,7 @@ import shutil
 import pytest
 from PIL import Image
 
-from litecurve_boards.results import bench, cycles, pages, paper_jobs, papers, record, routed
+from litecurve_boards.results import bench, cycles, pages, paper_jobs, papers, record, routed, signatures
 from litecurve_boards.results.jobs import JOBS
 from litecurve_boards.results.paper_tables import cycles_of
 from litecurve_boards.results.reader import LEFT_OUT, MARK, STALE_PLOT, STALE_ROW, Results
@@ -124,6 +124,20 @@ def test_cycle_counts_are_current(connect, profile, name):
     # The firmware's share moves a little with the version of GCC.
     assert whole == pytest.approx(RESULTS.read(f"totals/{profile}", name), abs=4000), STALE
     assert profile in ("wide", "small", "small-prime") or whole["firmware"] <= 30_000
+
+
+@pytest.mark.parametrize(
+    ("profile", "name"),
+    [
+        on(profile, name, full=profile != "standard" and name not in QUICK, long=name not in QUICK)
+        for profile in signatures.SIGNING_PROFILES
+        for name in signatures.curves_of(profile)
+    ],
+)
+def test_the_signatures_cycle_counts_are_current(connect, profile, name):
+    for operation, counts in signatures.count(connect(profile), name).items():
+        recorded = RESULTS.read(f"signatures/{profile}", name, operation)
+        assert counts == {"core": recorded["core"], "total": pytest.approx(recorded["total"], rel=0.1)}, STALE
 
 
 @pytest.mark.long

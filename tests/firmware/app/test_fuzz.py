@@ -7,11 +7,20 @@ from pathlib import Path
 import pytest
 
 import litecurve
-from litecurve.curves import families
+from litecurve.curves.encoding import encode_public
 from litecurve.curves.families import FAMILIES
 from litecurve.curves.registry import NAMED_CURVES
 from litecurve.link import framing, wire
-from litecurve.link.protocol import ID_BYTES, MAX_FRAME_BYTES, REPLY, VERSION, Command, Status
+from litecurve.link.protocol import (
+    ID_BYTES,
+    MAX_FRAME_BYTES,
+    ONLY_DERIVES,
+    ONLY_SIGNS,
+    REPLY,
+    VERSION,
+    Command,
+    Status,
+)
 from litecurve_boards.firmware.compiling import c_sources
 from litecurve_boards.firmware.known_answers import exchanged_curves
 from litecurve_boards.results import papers
@@ -22,6 +31,7 @@ from tests.firmware.hosted import HOOKS, compile_for_host
 CURVES = [*NAMED_CURVES, *(litecurve.load_curve(vectors.genus2_path(name)) for name in ("g2-p5", "g2-b5"))]
 # These need a failed self-test, a missing HELLO or a failing noise source, which other tests provide.
 NOT_REACHED = {Status.SELFTEST_FAILED, Status.NOT_SEEDED, Status.NOISE_FAILED}
+SIGNING = {Status.BAD_SIGNATURE, Status.WANTS_MESSAGE, Status.MESSAGE_CHANGED, Status.INTERRUPTED}
 
 
 def oversized_curve(rng):
@@ -44,12 +54,10 @@ def oversized_curve(rng):
     )
 
 
-def valid_request(rng, handles, usual, erases):
+def valid_request(rng, handles, usual, erases, last_id):
     curve = rng.choice(rng.choice([CURVES, usual]))
     described, element = wire.pack_curve(curve, rng.random() < 0.9), wire.pack_element(curve, curve.generator)
-    private = curve.family.pack_private(
-        curve, rng.randbytes(32) if curve.family is families.MONTGOMERY else rng.randrange(curve.n)
-    )
+    private = curve.family.pack_private(curve, curve.family.random_key(curve, rng)[0])
     if rng.random() < 0.2:
         described, private, element = oversized_curve(rng)
     if rng.random() < 0.15:
@@ -59,7 +67,15 @@ def valid_request(rng, handles, usual, erases):
     slot, flag = bytes([rng.choice([*range(9), 0xFF, 0xFF])]), bytes([rng.random() < 0.7])
     handle, own_element = rng.choice(handles[-8:])
     bits = rng.choice([0, 1, 8, 224, 225, 255, 384, 385, 1184, 1185])
+    options = bytes([flag[0] | rng.choice([0, 0, 0, ONLY_SIGNS, ONLY_DERIVES])])
+    message = rng.choice([0, 3, 32, 64, 130]).to_bytes(4) + bytes(rng.choice([0, 3, 32, 64]))
+    public = encode_public(curve, curve.generator) if rng.random() < 0.7 else element
+    half = (curve.n.bit_length() + 7) // 8
     bodies = {
+        Command.SIGN: handle + message,
+        Command.VERIFY: described + public + 2 * rng.getrandbits(8 * half - 8).to_bytes(half) + message,
+        Command.MORE: last_id + bytes(rng.choice([0, 3, 32, 64])),
+        Command.USAGE: handle,
         Command.HELLO: rng.randbytes(32),
         Command.STATE: b"",
         Command.SELFTEST: b"",
@@ -71,8 +87,8 @@ def valid_request(rng, handles, usual, erases):
         + (2**bits - 1).to_bytes((bits + 7) // 8)
         + element,
         Command.EXCHANGE_ONCE: flag + described + private + element,
-        Command.IMPORT: slot + flag + described + private,
-        Command.GENERATE: slot + flag + described,
+        Command.IMPORT: slot + options + described + private,
+        Command.GENERATE: slot + options + described,
         Command.KEY: slot,
         Command.PUBLIC: handle,
         Command.EXCHANGE: handle + flag + own_element,
@@ -81,6 +97,7 @@ def valid_request(rng, handles, usual, erases):
         Command.ERASE_SLOT: slot if rng.random() < 0.2 else b"\0",
     }
     command = rng.choice([command for command in Command if erases or "ERASE" not in command.name])
+    command = Command.MORE if any(last_id) and rng.random() < 0.7 else command
     return command, bodies[command], element
 
 
@@ -122,9 +139,12 @@ def test_every_intact_request_gets_one_reply_and_no_memory_is_misused(profile, t
     rng, stream, expected, handles = random.Random(profile.name), bytearray(), [], [(bytes(9), b"")]
     # Where most curves are refused, the slots would never fill.
     usual = exchanged_curves(profile) if profile.name in {*papers.CASES, "kummer"} else CURVES
+    last_id = bytes(ID_BYTES)
     for number in range(1, 200_000 if full else 12_000):
-        command, body, element = valid_request(rng, handles, usual, erases=number % 4000 < 3000)
+        command, body, element = valid_request(rng, handles, usual, number % 4000 < 3000, last_id)
         request_id = number.to_bytes(ID_BYTES)
+        if command is not Command.MORE:
+            last_id = request_id if command in (Command.SIGN, Command.VERIFY) else bytes(ID_BYTES)
         if command in (Command.IMPORT, Command.GENERATE):
             handles.append((body[:1] + request_id, element))
         start = (
@@ -146,4 +166,6 @@ def test_every_intact_request_gets_one_reply_and_no_memory_is_misused(profile, t
     replies = [frame for frame in frames if frame]
     assert [reply[2:10] for reply in replies if any(reply[2:10])] == expected
     reached = {reply[1] ^ REPLY for reply in replies}
-    assert reached >= {status.code for status in set(Status) - NOT_REACHED}
+    assert reached >= {
+        status.code for status in set(Status) - NOT_REACHED - (set() if profile.signing_words else SIGNING)
+    }

@@ -53,7 +53,7 @@ OTHERS = ("wide", "fast,multipliers=2", "binary", *(name for names in VARIANTS.v
     ],
 )
 def profile(request):
-    return replace(request.param, rom_words=4096)  # room for the random programs
+    return replace(request.param, rom_words=8192)  # room for the random programs, with targets of 13 bits
 
 
 @pytest.fixture(scope="module")
@@ -108,7 +108,7 @@ def test_random_programs_match_the_model(start, profile, full):
         program = RandomProgram(profile, bits, rng, special=special)
         if not program.kinds:
             continue
-        code = link(program, *map(dump, DUMPED))
+        code = link(program, *map(dump, DUMPED), start=rng.choice([64, 3900]))  # or across word 4,096
         model = Model(profile, [Instruction.decode(instruction.encode()) for instruction in code])
         model.ram[PORT_BASE : PORT_BASE + len(program.ports)] = program.ports
         model.scalar = program.scalar

@@ -14,9 +14,10 @@ from litecurve.curves.encoding import encode_public, shared_secret
 
 from ...common.tools import BuildError
 from ...sim.seeded_soc import SeededSoc, seeded_soc
+from .. import signed
 
 PARTS = RAM, SEQUENCER = "operand RAM", "sequencer"
-REQUESTS = EXCHANGE, PUBLIC_KEY = "exchange", "public key"
+REQUESTS = EXCHANGE, PUBLIC_KEY, SIGNATURE = "exchange", "public key", "signature"
 OUTCOMES = RIGHT, REFUSED, WRONG, HUNG = "right", "refused", "wrong", "hung"
 _WORST_FIRST = (WRONG, HUNG, REFUSED, RIGHT)
 _PATIENCE = 8  # times a request's usual cycles: more than with a table to make
@@ -48,10 +49,9 @@ def campaign(profile: str, curve: Curve | str, runs: int, seed: int = 0, request
 def _draw_keys(profile: str, curve: Curve, rng: random.Random) -> _Keys:
     private, k = curve.family.random_key(curve, rng)
     peer = reference.scalar_mult(curve, curve.family.random_key(curve, rng)[1], curve.generator)
-    answers = {
-        EXCHANGE: shared_secret(curve, reference.scalar_mult(curve, k, peer)),
-        PUBLIC_KEY: encode_public(curve, reference.scalar_mult(curve, k, curve.generator)),
-    }
+    answers = {PUBLIC_KEY: encode_public(curve, reference.scalar_mult(curve, k, curve.generator))}
+    if curve.family.derives:
+        answers[EXCHANGE] = shared_secret(curve, reference.scalar_mult(curve, k, peer))
     return _Keys(curve, private, encode_public(curve, peer), answers, 2 * _fallback_cycles(profile, curve))
 
 
@@ -90,7 +90,7 @@ class _Victim:
         timing = soc.device.last_timing
         if timing is None or not timing.core_cycles:
             raise BuildError(f"the core takes no part in the {request}, so no flip could reach it")
-        self._usual_cycles = timing.total_cycles
+        self._usual_cycles, self._core_cycles = timing.total_cycles, timing.core_cycles
         self._hangs_after = _PATIENCE * self._usual_cycles + keys.fallback_cycles
         self._cycles_after_a_refusal = 0  # of a public key, which may have to make the table again
         self._sound_ram: bytes | None = soc.contents(RAM)
@@ -115,22 +115,20 @@ class _Victim:
             if outcome == RIGHT:
                 self._sound_ram = self._soc.contents(RAM)
                 if timing := self._soc.device.last_timing:
-                    self._cycles_after_a_refusal = max(self._cycles_after_a_refusal, timing.total_cycles)
+                    cycles = timing.core_cycles if self._request == SIGNATURE else timing.total_cycles
+                    self._cycles_after_a_refusal = max(self._cycles_after_a_refusal, cycles)
                 return
         self.is_usable = False
 
     def _ask(self, request: str, flipped: str | None = None) -> str:
         try:
-            if request == PUBLIC_KEY:
+            if request == PUBLIC_KEY and self._request != SIGNATURE:
                 self._import_key()  # neither the host nor the firmware can have a new key's answer at hand
             if flipped:
                 self._arm(flipped)
             elif self._hangs_after:
                 self._soc.simulator.ask("watch", self._hangs_after)
-            answer = (
-                self._key.public_bytes() if request == PUBLIC_KEY else self._key.exchange(self._keys.peer)
-            )
-            outcome = RIGHT if answer == self._keys.answers[request] else WRONG
+            outcome = RIGHT if self._is_answered_rightly(request) else WRONG
         except LiteCurveError:
             outcome = REFUSED
         if int(self._soc.simulator.ask("hangs")):
@@ -138,13 +136,24 @@ class _Victim:
             return WRONG if outcome == WRONG else HUNG
         return outcome
 
+    def _is_answered_rightly(self, request: str) -> bool:
+        keys = self._keys
+        if request == SIGNATURE:
+            return signed.is_right(keys.curve, keys.private, self._key.sign(signed.MESSAGE))
+        answer = self._key.public_bytes() if request == PUBLIC_KEY else self._key.exchange(keys.peer)
+        return answer == keys.answers[request]
+
     def _import_key(self) -> None:
         self._key = self._soc.device.import_key(self._keys.curve, self._keys.private, slot=0, overwrite=True)
 
     def _arm(self, part: str) -> None:
-        longest = max(self._usual_cycles, self._cycles_after_a_refusal * (self._request == PUBLIC_KEY))
-        cycle = self._rng.randrange(longest if self._sound_ram is None else self._usual_cycles)
-        self._soc.simulator.ask("flip", *_random_bit(self._soc, part, self._rng), cycle, self._hangs_after)
+        """For most of a signature's time the CPU hashes, so there only the core's own cycles are drawn from."""
+        command, usual = (
+            ("flip-busy", self._core_cycles) if self._request == SIGNATURE else ("flip", self._usual_cycles)
+        )
+        longest = max(usual, self._cycles_after_a_refusal * (self._request != EXCHANGE))
+        cycle = self._rng.randrange(longest if self._sound_ram is None else usual)
+        self._soc.simulator.ask(command, *_random_bit(self._soc, part, self._rng), cycle, self._hangs_after)
 
 
 def _random_bit(soc: SeededSoc, part: str, rng: random.Random) -> tuple[str, int, int]:

@@ -39,6 +39,14 @@ def test_the_guard_leaves_no_wrong_public_key():
     assert counts["sequencer"]["refused"] > 5
 
 
+@pytest.mark.long
+@pytest.mark.parametrize("name", ["P-256", "Ed25519"])
+def test_the_guard_lets_no_bad_signature_out(name):
+    counts = campaign("standard", name, 12, request=faults.SIGNATURE)
+    assert total(counts, "right") + total(counts, "refused") == 12
+    assert counts["sequencer"]["refused"] > 3
+
+
 def test_a_flip_that_shows_only_in_a_later_public_key_is_wrong(monkeypatch):
     """The exchange is right, but it leaves the RAM changed, and the public key after it is bad."""
     exchanges, exchange, public_bytes = [], Key.exchange, Key.public_bytes

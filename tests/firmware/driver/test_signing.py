@@ -1,0 +1,88 @@
+"""The driver's signatures as an integrator calls them, on the RTL of a small core that has no guard."""
+
+import ctypes
+import random
+
+import pytest
+
+from litecurve.curves import families, reference
+from litecurve.curves.encoding import encode_public
+from litecurve.curves.reference import ecdsa
+from litecurve.link.protocol import Status
+from litecurve_gateware.compiler.programs import programs
+from litecurve_gateware.compiler.rom import compile_rom
+from litecurve_gateware.registers import Register
+from tests.firmware.driver.system import BASE, OK, System, parts_of
+from tests.firmware.driver.test_calls import NO_RANDOM, PROFILE, Random
+from tests.gateware.rtl.bench import Bench
+from tests.small_curves import curve_with_cofactor
+
+pytestmark = pytest.mark.long
+
+CURVE = curve_with_cofactor(families.PRIME, 14, 1, random.Random(0))
+HALF = (CURVE.n.bit_length() + 7) // 8
+STUCK = Random(lambda _, data, size: ctypes.memset(data, 0x5A, size) and 0)
+
+
+class Signer(System):
+    """It can flip the lowest bit of each result of one program."""
+
+    damaged_program, _is_damaged = None, False
+
+    def sign(self, private, digest, source=STUCK):
+        key, signature = (ctypes.c_uint64 * 32)(), ctypes.create_string_buffer(b"?" * 2 * HALF, 2 * HALF)
+        assert (
+            self.driver.litecurve_prepare_signing_key(self.core, key, self.curve, private.to_bytes(HALF))
+            == OK
+        )
+        size = ctypes.c_size_t(len(digest))
+        status = self.driver.litecurve_sign(self.core, signature, self.curve, key, digest, size, source, None)
+        return status, int.from_bytes(signature[:HALF]), int.from_bytes(signature[HALF:])
+
+    def _write(self, address, value):
+        if address - BASE == Register.START.offset:
+            self._is_damaged = programs(PROFILE)[value].name == self.damaged_program
+        super()._write(address, value)
+
+    def _read(self, address):
+        is_result = self._is_damaged and address - BASE == Register.OPERAND.offset
+        return super()._read(address) ^ is_result
+
+
+@pytest.fixture(scope="module")
+def parts(tmp_path_factory):
+    return parts_of(PROFILE, tmp_path_factory)
+
+
+@pytest.fixture
+def signer(parts):
+    library, executable = parts
+    with Bench(executable, PROFILE, compile_rom(PROFILE).instructions) as bench:
+        yield Signer(library, bench, CURVE, sleeps=True)
+
+
+def test_a_signature_is_verified(signer):
+    status, r, s = signer.sign(77, b"digest")
+    public = reference.scalar_mult(CURVE, 77, CURVE.generator)
+    assert status == OK and ecdsa.is_valid(CURVE, public, r, s, b"digest")
+    claim = signer.core, signer.curve, encode_public(CURVE, public), r.to_bytes(HALF) + s.to_bytes(HALF)
+    verdicts = [signer.driver.litecurve_verify(*claim, d, ctypes.c_size_t(6)) for d in (b"digest", b"Digest")]
+    assert verdicts == [OK, Status.BAD_SIGNATURE.code]
+
+
+def test_a_nonce_follows_from_the_key_the_digest_and_the_random_numbers_together(signer):
+    other = Random(lambda _, data, size: ctypes.memset(data, 0xA5, size) and 0)
+    inputs = [(77, b"\x10"), (78, b"\x10"), (77, b"\x20"), (77, b"\x10", other)]
+    commitments = [signer.sign(*each)[1] for each in inputs]
+    assert len(set(commitments)) == len(inputs)
+    assert signer.sign(*inputs[0])[1] == commitments[0]
+
+
+def test_without_random_numbers_nothing_is_signed(signer):
+    assert signer.sign(77, b"digest", Random(lambda *_: -1)) == (NO_RANDOM, 0, 0)
+
+
+@pytest.mark.parametrize("program", ["order reduce", "prime window", "ecdsa sign"])
+def test_a_wrong_result_of_any_program_lets_no_signature_out(signer, program):
+    signer.damaged_program = program
+    assert signer.sign(77, b"digest") == (Status.CORE_FAULT.code, 0, 0)
