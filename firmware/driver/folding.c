@@ -6,7 +6,9 @@
 
 #ifdef LC_FOLDING_DIGIT_BITS
 
-_Static_assert(LC_FOLDING_DIGIT_BITS == 36, "preset_any_prime is written for this digit");
+#if LC_FOLDING_DIGIT_BITS != 36
+#error "preset_any_prime is written for digits of 36 bits"
+#endif
 
 /* Divides by 2^32 modulo p, as a step of Montgomery's reduction. Returns the multiple of p that it took. */
 static uint32_t fold(uint32_t *value, const uint32_t *p, size_t count, uint32_t quotient) {

@@ -203,7 +203,12 @@ def test_nothing_of_a_key_or_its_secret_stays_in_ram_after_erase():
             assert key.exchange(peer) == secret
             assert key.public_bytes()
             memory = soc.contents("CPU RAM")
-            assert pieces(private, memory.replace(private, b"", 1)) == 0 < pieces(private, memory)
+            in_words = private[::-1] if name == "P-256" else b""  # the slot's form for signing
+            assert (
+                pieces(private, memory.replace(private, b"", 1).replace(in_words, b"", 1))
+                == 0
+                < pieces(private, memory)
+            )
             key.erase()
             memory = soc.contents("CPU RAM") + soc.contents("operand RAM")
             assert pieces(private, memory) == pieces(secret, memory) == 0

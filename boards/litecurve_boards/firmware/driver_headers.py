@@ -64,7 +64,7 @@ def _signature_room(profile: Profile) -> dict[str, int]:
     signing = [support for support in profile.families if support.scheme]
     has_ed25519 = any(support.scheme is ED25519 for support in signing)
     return {
-        "LITECURVE_MAX_SIGNATURE_BYTES": max((2 * ((s.bits + 7) // 8) for s in signing), default=0),
+        "LITECURVE_MAX_SIGNATURE_BYTES": max((2 * ((s.bits + 7) // 8) for s in signing), default=1),
         "LC_SIGNS": int(bool(signing)),
         "LC_NUMBERS": len(Number),
         "LC_MULTIPLICATIONS": profile.nonce_multiplications,

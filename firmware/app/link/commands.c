@@ -1,7 +1,6 @@
 #include "commands.h"
 
 #include "board/memory.h"
-#include "link/signatures.h"
 #include "random/blinders.h"
 #include "random/random.h"
 
@@ -200,19 +199,6 @@ int command_compute(command_call *call, uint8_t code) {
         return public_key(call);
     case COMMAND_EXCHANGE:
         return exchange(call);
-#if LC_SIGNS
-    case COMMAND_SIGN:
-        return command_sign(call);
-    case COMMAND_VERIFY:
-        return command_verify(call);
-    case COMMAND_MORE:
-        return command_more(call);
-#else
-    case COMMAND_SIGN:
-    case COMMAND_VERIFY:
-    case COMMAND_MORE:
-        return LITECURVE_UNSUPPORTED;
-#endif
     default:
         return STATUS_BAD_COMMAND;
     }

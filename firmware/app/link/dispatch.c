@@ -65,7 +65,7 @@ static int tentative(command_call *call) {
 
 int dispatch(command_call *call, uint8_t code) {
     /* A host may try the high rate again between two parts of a message. */
-    if (LC_SIGNS && code != COMMAND_MORE && code != COMMAND_RATE) {
+    if (code != COMMAND_MORE && code != COMMAND_RATE) {
         signatures_abandon(call->core);
     }
     switch (code) {
@@ -90,6 +90,6 @@ int dispatch(command_call *call, uint8_t code) {
     case COMMAND_TENTATIVE:
         return tentative(call);
     default:
-        return selftest_passed() ? command_compute(call, code) : STATUS_SELFTEST_FAILED;
+        return selftest_passed() ? command_sign_or_compute(call, code) : STATUS_SELFTEST_FAILED;
     }
 }

@@ -38,7 +38,7 @@ static int run(command_call *call, uint8_t code) {
     if (LC_SIGNS && code == COMMAND_SIGN) {
         return command_sign_once(call);
     }
-    return code == COMMAND_PUBLIC ? command_public_once(call) : command_compute(call, code);
+    return code == COMMAND_PUBLIC ? command_public_once(call) : command_sign_or_compute(call, code);
 }
 
 void selftest_run(litecurve_core *core, uint8_t outcomes[SELFTEST_COUNT]) {

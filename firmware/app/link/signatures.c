@@ -4,8 +4,6 @@
 #include "link/commands.h"
 #include "link/frame.h"
 
-#if LC_SIGNS
-
 /* All of it must outlive the request that began the call. */
 static struct {
     litecurve_signature_call driver;
@@ -72,7 +70,7 @@ static int sign(command_call *call, const litecurve_curve *curve, const litecurv
     return go_on(call);
 }
 
-int command_sign(command_call *call) {
+static int sign_with_slot(command_call *call) {
     key_slot *slot;
     int status = command_take_key(call, &slot);
     if (status != LITECURVE_OK) {
@@ -92,7 +90,7 @@ int command_sign_once(command_call *call) {
     return status == LITECURVE_OK ? sign(call, curve, &key) : status;
 }
 
-int command_verify(command_call *call) {
+static int verify(command_call *call) {
     litecurve_curve *curve = slots_spare_curve();
     const uint8_t *description = call->body, *message;
     int status = command_take_curve(call, curve);
@@ -114,7 +112,7 @@ int command_verify(command_call *call) {
     return go_on(call);
 }
 
-int command_more(command_call *call) {
+static int more(command_call *call) {
     const uint8_t *id = take(call, PROTOCOL_ID_BYTES);
     if (id == NULL) {
         return STATUS_BAD_REQUEST;
@@ -122,12 +120,23 @@ int command_more(command_call *call) {
     return open.is_waiting && memcmp(id, open.id, sizeof open.id) == 0 ? go_on(call) : STATUS_INTERRUPTED;
 }
 
+int command_sign_or_compute(command_call *call, uint8_t code) {
+    switch (code) {
+    case COMMAND_SIGN:
+        return LC_SIGNS ? sign_with_slot(call) : LITECURVE_UNSUPPORTED;
+    case COMMAND_VERIFY:
+        return LC_SIGNS ? verify(call) : LITECURVE_UNSUPPORTED;
+    case COMMAND_MORE:
+        return LC_SIGNS ? more(call) : LITECURVE_UNSUPPORTED;
+    default:
+        return command_compute(call, code);
+    }
+}
+
 void signatures_abandon(litecurve_core *core) {
-    if (open.is_waiting) {
+    if (LC_SIGNS && open.is_waiting) {
         litecurve_cancel(&open.driver);
         (void)run_on();
         core->cycles = 0;
     }
 }
-
-#endif

@@ -4,9 +4,8 @@
 
 #include "link/call.h"
 
-int command_sign(command_call *call);
-int command_verify(command_call *call);
-int command_more(command_call *call);
+/* As command_compute, with these commands too. */
+int command_sign_or_compute(command_call *call, uint8_t code);
 /* For the self-test alone: the body has a curve and a private key in place of a handle. */
 int command_sign_once(command_call *call);
 

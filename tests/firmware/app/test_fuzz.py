@@ -31,7 +31,11 @@ from tests.firmware.hosted import HOOKS, compile_for_host
 CURVES = [*NAMED_CURVES, *(litecurve.load_curve(vectors.genus2_path(name)) for name in ("g2-p5", "g2-b5"))]
 # These need a failed self-test, a missing HELLO or a failing noise source, which other tests provide.
 NOT_REACHED = {Status.SELFTEST_FAILED, Status.NOT_SEEDED, Status.NOISE_FAILED}
-SIGNING = {Status.BAD_SIGNATURE, Status.WANTS_MESSAGE, Status.MESSAGE_CHANGED, Status.INTERRUPTED}
+ED25519 = litecurve.load_curve("Ed25519")
+SIGNING = {
+    "ecdsa": {Status.BAD_SIGNATURE, Status.INTERRUPTED},
+    "ed25519": {Status.WANTS_MESSAGE, Status.MESSAGE_CHANGED},
+}
 
 
 def oversized_curve(rng):
@@ -55,26 +59,30 @@ def oversized_curve(rng):
 
 
 def valid_request(rng, handles, usual, erases, last_id):
-    curve = rng.choice(rng.choice([CURVES, usual]))
+    curve = rng.choice(rng.choice([CURVES, usual] * 4 + [[ED25519]]))
     described, element = wire.pack_curve(curve, rng.random() < 0.9), wire.pack_element(curve, curve.generator)
     private = curve.family.pack_private(curve, curve.family.random_key(curve, rng)[0])
     if rng.random() < 0.2:
         described, private, element = oversized_curve(rng)
-    if rng.random() < 0.15:
-        element = rng.choice([b"\0", b"\4", b"\7"]) + rng.choice([b"\0", b"\xff"]) * (len(element) - 1)
+    if rng.random() < 0.25:
+        element = rng.choice([b"\0", b"\4", b"\4", b"\7"]) + rng.choice([b"\0", b"\xff"]) * (len(element) - 1)
     if rng.random() < 0.05:
         private = bytes(len(private))
     slot, flag = bytes([rng.choice([*range(9), 0xFF, 0xFF])]), bytes([rng.random() < 0.7])
     handle, own_element = rng.choice(handles[-8:])
     bits = rng.choice([0, 1, 8, 224, 225, 255, 384, 385, 1184, 1185])
     options = bytes([flag[0] | rng.choice([0, 0, 0, ONLY_SIGNS, ONLY_DERIVES])])
-    message = rng.choice([0, 3, 32, 64, 130]).to_bytes(4) + bytes(rng.choice([0, 3, 32, 64]))
+    first = rng.choice([0, 3, 32, 64])
+    message = (first + rng.choice([0, 0, 3, 32, 130])).to_bytes(4) + rng.randbytes(first)
     public = encode_public(curve, curve.generator) if rng.random() < 0.7 else element
     half = (curve.n.bit_length() + 7) // 8
     bodies = {
         Command.SIGN: handle + message,
-        Command.VERIFY: described + public + 2 * rng.getrandbits(8 * half - 8).to_bytes(half) + message,
-        Command.MORE: last_id + bytes(rng.choice([0, 3, 32, 64])),
+        Command.VERIFY: described
+        + public
+        + 2 * (rng.getrandbits(8 * half - 8) & ~0xFF | 1).to_bytes(half)
+        + message,
+        Command.MORE: last_id + rng.randbytes(rng.choice([0, 3, 32, 64])),
         Command.USAGE: handle,
         Command.HELLO: rng.randbytes(32),
         Command.STATE: b"",
@@ -97,7 +105,7 @@ def valid_request(rng, handles, usual, erases, last_id):
         Command.ERASE_SLOT: slot if rng.random() < 0.2 else b"\0",
     }
     command = rng.choice([command for command in Command if erases or "ERASE" not in command.name])
-    command = Command.MORE if any(last_id) and rng.random() < 0.7 else command
+    command = Command.MORE if any(last_id) and rng.random() < 0.5 else command
     return command, bodies[command], element
 
 
@@ -140,7 +148,7 @@ def test_every_intact_request_gets_one_reply_and_no_memory_is_misused(profile, t
     # Where most curves are refused, the slots would never fill.
     usual = exchanged_curves(profile) if profile.name in {*papers.CASES, "kummer"} else CURVES
     last_id = bytes(ID_BYTES)
-    for number in range(1, 200_000 if full else 12_000):
+    for number in range(1, 200_000 if full else 16_000):
         command, body, element = valid_request(rng, handles, usual, number % 4000 < 3000, last_id)
         request_id = number.to_bytes(ID_BYTES)
         if command is not Command.MORE:
@@ -166,6 +174,6 @@ def test_every_intact_request_gets_one_reply_and_no_memory_is_misused(profile, t
     replies = [frame for frame in frames if frame]
     assert [reply[2:10] for reply in replies if any(reply[2:10])] == expected
     reached = {reply[1] ^ REPLY for reply in replies}
-    assert reached >= {
-        status.code for status in set(Status) - NOT_REACHED - (set() if profile.signing_words else SIGNING)
-    }
+    schemes = {support.scheme.name for support in profile.families if support.scheme}
+    lacking = set().union(*(statuses for scheme, statuses in SIGNING.items() if scheme not in schemes))
+    assert reached >= {status.code for status in set(Status) - NOT_REACHED - lacking}

@@ -129,12 +129,11 @@ def test_numbers_are_given_out_once_and_end_with_the_noise(c):
     samples = ctypes.create_string_buffer(random.Random(0).randbytes(3 * 128), 6 * 128)
     ctypes.c_void_p.in_dll(c, "next_samples").value = ctypes.addressof(samples)
     ctypes.c_size_t.in_dll(c, "bytes_left").value = len(samples)
-    view, given = parsed(c, litecurve.load_curve("P-256")), []
-    assert not c.blinders_take(view)
-    for _ in range(40_000):
-        c.blinders_refill()
-        if not (numbers := c.blinders_take(view)):
+    count, given = ctypes.c_size_t(c.litecurve_random_words(parsed(c, litecurve.load_curve("P-256")))), []
+    for number in range(40_000):
+        if number % 3 == 1:  # the others stand for a request's second take
+            c.blinders_refill()
+        if not (numbers := c.blinders_take(count)):
             break
         given.append(numbers.contents.raw)
-        assert not c.blinders_take(view)
     assert 32_700 < len(set(given)) == len(given) <= 32_768

@@ -72,7 +72,7 @@ def densest(support):
 def test_the_densest_curve_of_each_family_finds_room_for_its_presets(tmp_path, name):
     library = ctypes.CDLL(compile_for_host(PROFILES[name], tmp_path, DRIVER, "-shared", "-fPIC"))
     for support in PROFILES[name].families:
-        widest = replace(support, bits=255) if support.family.name == "MONTGOMERY" else support
+        widest = replace(support, bits=255) if FAMILIES[support.family.name].only_curve else support
         assert parse(library, densest(widest))[0] == Status.OK.code, support.family.name
 
 
