@@ -16,7 +16,7 @@ _BITS = {
     "REFUSED": "The last program number was unknown.",
     "SPECIAL": "A fast formula met a case that it does not cover.",
     "REJECTED": "The element failed the program's test.",
-    "IDENTITY": "The result is the identity.",
+    "IDENTITY": "The result is the identity, or an Ed25519 key has a small order.",
     "WEIGHT_BELOW_TWO": "The result is a divisor of weight 0 or 1.",
 }
 
@@ -37,11 +37,11 @@ _OUTCOMES = {
 }
 
 _DESCRIPTION = (
-    ("family", "1", "1 prime, 2 binary, 3 prime genus 2, 4 binary genus 2, 5 X25519"),
+    ("family", "1", "1 prime, 2 binary, 3 prime genus 2, 4 binary genus 2, 5 X25519, 6 Ed25519"),
     ("field bits", "2", "the length of p, or m"),
     ("N, H", "1 each", "the lengths of n and the cofactor; both 0 for a curve that needs no keys"),
     ("modulus", "F", "p, or the polynomial without its x^m"),
-    ("coefficients", "F each", "a, b; or f0, f1, f2, f3; or A"),
+    ("coefficients", "F each", "a, b; or f0, f1, f2, f3; or A; or d"),
     ("generator", "an element", "only if N is not 0"),
     ("n, cofactor", "N, H", "with no leading zero"),
 )
