@@ -7,6 +7,7 @@ import click
 from litecurve.cli import measurement, options, output
 from litecurve.cli.target import Target, pass_target
 from litecurve.curves.curvefile import load_curve
+from litecurve.device.capabilities import require_deriving_family
 from litecurve.link import simulation
 
 
@@ -34,7 +35,10 @@ def leakage(
     """
     measurement.check_files(name, archive, plot)
     profile = measurement.simulated_profile(target, "leakage")
-    report = simulation.leakage(profile, None if name is None else load_curve(name), traces, seed)
+    curve = None if name is None else load_curve(name)
+    if curve is not None:
+        require_deriving_family(curve)  # the traces are of exchanges
+    report = simulation.leakage(profile, curve, traces, seed)
     measurement.deliver(report, archive, plot, None if as_json else _show)
 
 

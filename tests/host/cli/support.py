@@ -58,10 +58,9 @@ def needs_wide(curve):
     return curve.field_bits > (163 if curve.family.is_binary else 256)
 
 
+_IN_CI = ("secp160r1", "P-521", "Ed25519")
 SIGNING_CURVES = [
-    pytest.param(
-        curve, id=curve.name, marks=[pytest.mark.long] * (curve.name not in ("secp160r1", "Ed25519"))
-    )
+    pytest.param(curve, id=curve.name, marks=pytest.mark.long if curve.name in _IN_CI else pytest.mark.full)
     for curve in registry.NAMED_CURVES
     if curve.family.signs
 ]

@@ -30,6 +30,7 @@ def test_the_figures_are_the_devices_own(cli, address):
     assert [row["curve"] for row in results["exchange"]] == ["K-163", "X25519"]
 
 
+@pytest.mark.long
 def test_signatures_are_timed_in_a_borrowed_slot(cli, stored):
     results = measured(cli, "secp160r1", "Ed25519", "--bits", 8)
     rows = [(row["curve"], row["operation"]) for row in results["signature"]]

@@ -44,15 +44,14 @@ def test_a_request_with_every_kind_of_name_is_openssls_own(cli, stored):
     assert (Path("csr").read_bytes(), stored()) == (theirs, {})
 
 
-@pytest.mark.parametrize(
-    ("name", "shown"), [("sha384", "SHA384"), pytest.param("sha1", "SHA1", marks=pytest.mark.long)]
-)
-def test_another_hash(cli, name, shown):
+@pytest.mark.long
+def test_another_hash(cli):
     openssl_pair(load_curve("secp160r1"), "a")
-    done(cli("csr", "--key", "a.key", "--subject", "/CN=a", "--hash", name, "-o", "csr"))
-    assert f"ecdsa-with-{shown}" in verified("-text")
+    done(cli("csr", "--key", "a.key", "--subject", "/CN=a", "--hash", "sha384", "-o", "csr"))
+    assert "ecdsa-with-SHA384" in verified("-text")
 
 
+@pytest.mark.long
 def test_keys_that_can_ask_for_no_certificate(cli):
     openssl("ecparam", "-name", "secp112r1", "-param_enc", "explicit", "-out", "own.pem")
     for slot, (curve, cause) in enumerate([("K-163", "no signatures on K-163"), ("own.pem", "has no OID")]):

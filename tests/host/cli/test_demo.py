@@ -66,7 +66,8 @@ def test_a_mismatch_fails(cli, stored, monkeypatch):
     assert stored() == {}
 
 
-@pytest.mark.parametrize("curve", ["secp160r1", pytest.param("Ed25519", marks=pytest.mark.long)])
+@pytest.mark.parametrize("curve", ["secp160r1", pytest.param("Ed25519", marks=pytest.mark.full)])
+@pytest.mark.long
 def test_a_bad_signature_fails(cli, stored, monkeypatch, curve):
     sign = Key.sign
     monkeypatch.setattr(Key, "sign", lambda key, message: sign(key, message + b"!"))

@@ -44,6 +44,7 @@ def test_every_nist_vector_is_read(name, total, _):
     assert len(read_vectors(str(vectors.ecc_path(name)))) == total
 
 
+@pytest.mark.long
 def test_signature_vectors_of_both_verdicts_and_a_wrong_one(cli):
     text = vectors.ecc_path("SigVer.rsp").read_text()
     assert len(read_vectors(str(vectors.ecc_path("SigVer.rsp")))) == 1125

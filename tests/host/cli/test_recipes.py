@@ -11,7 +11,7 @@ from tests.host.cli.support import run_shell_session
 
 PAGE = (ROOT / "docs" / "recipes.md").read_text()
 IDENTITY, AGREEMENT, *DECRYPTING = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
-SIGNING_CURVES = ["P-256", pytest.param("Ed25519", marks=pytest.mark.long)]
+SIGNING_CURVES = ["P-256", pytest.param("Ed25519", marks=pytest.mark.full)]
 
 
 @pytest.fixture
@@ -40,11 +40,13 @@ def test_a_recipe_decrypts_with_the_devices_key(run, stored, monkeypatch, recipe
     assert (used, stored()) == ([curve], {})
 
 
+@pytest.mark.long
 def test_openssl_certifies_the_device_and_checks_its_report(address, stored):
     assert (run_shell_session("recipes.md", address), stored()) == ("sensor.crt: OK\nVerified OK\n", {})
 
 
 @pytest.mark.parametrize("curve", SIGNING_CURVES)
+@pytest.mark.long
 def test_the_builders_of_requests_and_certificates_take_the_devices_keys(run, stored, curve):
     names = run(IDENTITY, curve)
     assert names["certificate"].subject.rfc4514_string() == "CN=sensor-17"
@@ -52,12 +54,13 @@ def test_the_builders_of_requests_and_certificates_take_the_devices_keys(run, st
 
 
 @pytest.mark.parametrize("curve", SIGNING_CURVES)
+@pytest.mark.long
 def test_two_devices_agree_and_know_each_other(run, device, stored, curve):
     names = run(AGREEMENT, curve, device)
     assert (names["bob"].device, names["bob"].identity.curve.name, stored()) == (device, curve, {})
 
 
-@pytest.mark.long
+@pytest.mark.full
 @pytest.mark.parametrize(
     ("honest", "swapped"),
     [

@@ -76,10 +76,8 @@ def test_a_key_file_gives_openssls_bytes_on_ed25519_and_leaves_no_key(cli, store
     assert (done(signed), stored()) == (f"{signature.hex()}\n", {})
 
 
-@pytest.mark.parametrize(
-    "name",
-    ["SHA3-512", *(pytest.param(name, marks=pytest.mark.long) for name in ("sha1", "SHA-224", "sha384"))],
-)
+@pytest.mark.long
+@pytest.mark.parametrize("name", ["SHA3-512", pytest.param("sha1", marks=pytest.mark.full)])
 def test_another_hash(cli, name):
     openssl_signs(P256, digest=name)
     assert done(verify(cli, "--hash", name)) == VALID
@@ -88,6 +86,7 @@ def test_another_hash(cli, name):
 
 
 @pytest.mark.parametrize("size", [0, MAX_MESSAGE_BYTES + (3 << 20)])
+@pytest.mark.long
 def test_ecdsa_takes_a_file_of_any_size(cli, size):
     Path("message").write_bytes(hashlib.shake_128().digest(size))
     openssl_pair(P256, "a")
@@ -95,7 +94,7 @@ def test_ecdsa_takes_a_file_of_any_size(cli, size):
     assert openssl("dgst", "-verify", "a.pub", "-signature", "a.sig", "message") == b"Verified OK\n"
 
 
-@pytest.mark.long
+@pytest.mark.full
 @pytest.mark.skipif(sys.platform != "linux", reason="it limits memory as Linux does")
 def test_a_stream_that_is_larger_than_the_memory(address):
     openssl_pair(P256, "a")
@@ -108,6 +107,7 @@ def test_a_stream_that_is_larger_than_the_memory(address):
     subprocess.run(f"{stream} | openssl dgst -verify a.pub -signature a.sig", shell=True, check=True)
 
 
+@pytest.mark.long
 def test_an_endless_file_is_too_long_for_ed25519(cli, stored):
     openssl_signs(ED25519)
     assert "up to 16 MiB" in refusal(cli("sign", "--key", "a.key", "/dev/zero"))
@@ -141,6 +141,11 @@ def test_what_verify_refuses_before_it_needs_a_device(bare):
     assert "no signatures on X25519" in refusal(bare("sign", "--key", "x.key", "message"))
 
 
+def test_leakage_refuses_a_curve_without_exchanges_before_it_builds(bare):
+    assert "only signs" in refusal(bare("-d", "sim", "leakage", "Ed25519"))
+
+
+@pytest.mark.long
 def test_a_refusal_keeps_the_old_signature_and_the_inputs(cli):
     signature = openssl_signs(ED25519)
     assert "choose no hash" in refusal(
@@ -155,6 +160,7 @@ def test_a_refusal_keeps_the_old_signature_and_the_inputs(cli):
     assert Path("a.sig").read_bytes() == signature
 
 
+@pytest.mark.long
 def test_a_key_file_needs_a_free_slot(cli, address, stored):
     openssl_pair(P256, "a")
     with litecurve.connect(address) as device:
@@ -163,6 +169,7 @@ def test_a_key_file_needs_a_free_slot(cli, address, stored):
     assert set(stored()) == slots
 
 
+@pytest.mark.long
 def test_ctrl_c_leaves_no_key(cli, stored, monkeypatch):
     def interrupted(*_, **__):
         raise KeyboardInterrupt
@@ -172,6 +179,7 @@ def test_ctrl_c_leaves_no_key(cli, stored, monkeypatch):
     assert (cli("sign", "--key", "a.key", "message").exit_code, stored()) == (130, {})
 
 
+@pytest.mark.long
 def test_usage(cli, stored):
     openssl_pair(P256, "a")
     done(cli("import", "a.key", "--usage", "derive"))

@@ -40,7 +40,9 @@ def test_ecdsa_on_a_message_or_its_digest(device):
     ]
 
 
-@pytest.mark.parametrize("size", [0, 1400, pytest.param(64 << 10, marks=pytest.mark.full)])
+@pytest.mark.parametrize(
+    "size", [0, pytest.param(1400, marks=pytest.mark.long), pytest.param(64 << 10, marks=pytest.mark.full)]
+)
 def test_ed25519_gives_openssls_bytes(device, monkeypatch, size):
     key, message = device.import_key("Ed25519", SEED), random.Random(size).randbytes(size)
     request, replies = device._link.request, []
@@ -87,6 +89,7 @@ def test_ed25519_is_a_group_but_makes_no_secrets(device):
     )
 
 
+@pytest.mark.long
 def test_usage(device):
     asked = [("P-256", None), ("P-256", "sign"), ("P-256", "derive"), ("X25519", None), ("Ed25519", None)]
     keys = [device.generate_key(curve, usage=usage) for curve, usage in asked]
@@ -101,6 +104,7 @@ def test_usage(device):
     assert [slot.usage for slot in device.info().slots if slot.curve] == usages
 
 
+@pytest.mark.long
 def test_the_adapter_signs_digests_and_refuses_what_it_cannot_do(device):
     key, prehashed = (
         device.generate_key("P-192").as_cryptography(),
