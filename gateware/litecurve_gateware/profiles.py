@@ -157,7 +157,7 @@ def _small_prime() -> Profile:
 
 
 def _medium(w1: int = 3, w2: int = 16) -> Profile:
-    """Its limbs suit the Tang Nano's multipliers of 36 bits, and the CPU's 48 KiB are all the block RAM that is left there."""
+    """Its limbs suit the Tang Nano's multipliers of 36 bits, and 48 KiB are left there for the CPU."""
     units = *_binary_units(163, w1, w2), SerialPrimeUnit(limb_bits=32, shares_core=True)
     families = _binary_families(163) + _serial_families(None)[:2]
     return Profile(

@@ -16,6 +16,7 @@ from .units.serial_prime.unit import SerialPrimeUnit
 _ROM_STEP = 512
 _SHARED_WORDS = 200  # the entry points, the wipe, and what a field's families share
 _COMB_WORDS = 350
+_SMALL_CPU_ROM_KIB = 32
 
 
 class _Choice(NamedTuple):
@@ -46,7 +47,7 @@ def trimmed(profile: Profile, names: Collection[str]) -> Profile:
     words += sum(_COMB_WORDS for support in families if support.comb)
     narrow = replace(profile, families=families, rom_words=min(profile.rom_words, words + -words % _ROM_STEP))
     if not narrow.prime_bits:  # signatures are what needs a larger ROM
-        narrow = replace(narrow, cpu_rom_kib=min(profile.cpu_rom_kib, Profile.cpu_rom_kib))
+        narrow = replace(narrow, cpu_rom_kib=min(profile.cpu_rom_kib, _SMALL_CPU_ROM_KIB))
     kinds = {support.family.field for support in families}
     units = [unit for unit in profile.arithmetic if _field_of(unit) in kinds]
     spare_bits = profile.prime_bits - narrow.prime_bits

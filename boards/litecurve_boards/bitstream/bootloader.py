@@ -4,8 +4,9 @@ import re
 import shlex
 
 from ..common.tools import BuildError
+from ..soc.flash import StorePlace
 from . import loader
-from .build import Target
+from .build import Target, reaches_store
 
 _HEADER_BYTES = 1024  # padding and a comment come first, which take some 300
 # An ECP5 bitstream opens with these commands, each of which is a byte and three zeros before its data.
@@ -33,8 +34,10 @@ def check_absent(target: Target) -> None:
     if offset and is_bootloader(loader.read_flash(target, _HEADER_BYTES)):
         behind = loader.write_command(target, True, "--offset", f"{offset:#x}")
         over = loader.write_command(target, True, "--unprotect-flash")
+        keeping = f"To keep it, write LiteCurve where the usual bootloaders look for a design:\n  {shlex.join(behind)}"
+        if reaches_store(offset + target.bitstream.stat().st_size, StorePlace().offset):
+            keeping = "Behind it, this image would overwrite the key store. Choose a smaller profile, or use `load`."
         raise BuildError(
-            f"the {target.board.name}'s flash holds a bootloader, so nothing was written. To keep it, write "
-            f"LiteCurve where the usual bootloaders look for a design:\n  {shlex.join(behind)}\n"
+            f"the {target.board.name}'s flash holds a bootloader, so nothing was written. {keeping}\n"
             f"Or, to erase the bootloader:\n  {shlex.join(over)}\nThen run `litecurve selftest`."
         )

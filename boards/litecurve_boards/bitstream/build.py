@@ -24,6 +24,7 @@ from ..targets.board import Board
 
 REPORT = "report.json"
 SEEDS = (1, 2, 3)  # Fmax varies by several per cent with the placement
+_ERASED_BLOCK_BYTES = 64 * 1024  # openFPGALoader erases what an image covers, rounded up to at most this
 _LEAST_BAUDRATE = 9600  # below it, the host would take the gaps between bytes for lost frames
 _MAX_BAUD_ERROR = 0.02  # of the 5% that a ten-bit character survives
 _HIGH_RATE_STEP, _HIGH_RATE_ERROR = 250_000, 0.005
@@ -115,6 +116,19 @@ def check_profile(target: Target) -> None:
         )
 
 
+def reaches_store(end: int, store_offset: int) -> bool:
+    """Whether writing the flash up to `end` would erase some of the key store."""
+    return end + -end % _ERASED_BLOCK_BYTES > store_offset
+
+
+def check_spares_store(design: Design, image_bytes: int) -> None:
+    if design.store_offset is not None and reaches_store(image_bytes, design.store_offset):
+        raise BuildError(
+            f"the image takes {image_bytes:#x} bytes of the flash, so writing it would erase the key store at "
+            f"{design.store_offset:#x}; raise the offset in the board's StorePlace"
+        )
+
+
 def _base_name(profile: Profile) -> str:
     return profile.name.split(",")[0]
 
@@ -177,7 +191,9 @@ def _build(target: Target) -> dict[str, Any]:
         cpu_clock = {"cpu_clock_mhz": profile.cpu_mhz, "cpu_fmax_mhz": cpu_fmax}
     with step("Packing the bitstream, and reading its ROMs back"):
         packed = flow.pack(work, seed, design.roms(program.words, microcode.words()))
-        target.bitstream.write_bytes(design.image(packed, program.words))
+        image = design.image(packed, program.words)
+        check_spares_store(design, len(image) // flow.characters_per_byte)
+        target.bitstream.write_bytes(image)
 
     report = {
         "board": target.board.name,

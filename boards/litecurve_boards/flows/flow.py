@@ -39,6 +39,7 @@ class Flow(ABC):
 
     nextpnr: ClassVar[str]  # as YoWASP's package and its function are called
     suffix: ClassVar[str]  # of the bitstream
+    characters_per_byte: ClassVar[int] = 1  # in that file, for each that goes to the flash
     resources: ClassVar[Mapping[str, str]]  # nextpnr's names, and report.json's
     multiplier: ClassVar[Multiplier | None] = None  # the chip's DSP, if nextpnr does not time it
     margin: ClassVar[float] = (

@@ -29,6 +29,7 @@ Tile = tuple[int, int]  # column and row
 class Gowin(Flow):
     nextpnr = "nextpnr_himbaechel_gowin"
     suffix = ".fs"
+    characters_per_byte = 8
     resources = {"LUT4": "luts", "DFF": "ffs", "BSRAM": "brams", "MULT36X36": "dsps"}  # noqa: RUF012
     multiplier = Multiplier("MULT36X36", 4 * 2.4)  # four times the data sheet's tCOIR_DSP; see docs/boards.md
     margin = 0.2  # the author of nextpnr's model found it that much faster than the vendor's

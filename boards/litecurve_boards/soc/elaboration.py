@@ -64,6 +64,7 @@ class Design(Netlist):
     firmware_rom: RomFile | FlashPlace
     microcode_rom: RomFile
     headers: dict[str, str]  # the addresses, for the firmware
+    store_offset: int | None  # in the flash
 
     def roms(self, firmware: Sequence[int], microcode: Sequence[int]) -> dict[RomFile, Sequence[int]]:
         """What goes into block RAM."""
@@ -108,7 +109,8 @@ def elaborate(soc: LiteCurveSoC, folder: Path) -> Design:
         facts |= {"STORE_OFFSET": place.offset, "LIFTS_PROTECTION": int(place.lifts_protection)}
     soc_header = header({f"SOC_{name}": value for name, value in facts.items()})
     headers = {"soc.h": soc_header, "regions.ld": export.get_linker_regions(soc.mem_regions)}
-    return Design(tuple(sources), _fingerprint(folder, sources), firmware, microcode, headers)
+    fingerprint = _fingerprint(folder, sources)
+    return Design(tuple(sources), fingerprint, firmware, microcode, headers, facts.get("STORE_OFFSET"))
 
 
 def elaborate_core(profile: Profile, folder: Path) -> Netlist:

@@ -3,6 +3,7 @@
 #include "board/board.h"
 #include "link/frame.h"
 #include "link/selftest.h"
+#include "link/signatures.h"
 #include "random/random.h"
 #include "store/store.h"
 
@@ -100,7 +101,7 @@ static int use_key(command_call *call, uint8_t code, key_slot *slot) {
     if (status != LITECURVE_OK) {
         return status;
     }
-    return code == COMMAND_USAGE ? command_usage(call) : command_compute(call, code);
+    return code == COMMAND_USAGE ? command_usage(call) : command_sign_or_compute(call, code);
 }
 
 static int new_key(command_call *call, bool generate, key_slot *slot) {

@@ -80,6 +80,9 @@ static int sign_with_slot(command_call *call) {
 }
 
 int command_sign_once(command_call *call) {
+    if (!LC_SIGNS) { /* or the driver's tables of steps would keep all of its signing in the ROM */
+        return LITECURVE_UNSUPPORTED;
+    }
     litecurve_curve *curve = slots_spare_curve();
     litecurve_signing_key key;
     int status = command_take_curve(call, curve);

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from litecurve_boards.bitstream.build import Target, elaborated, target_for
+from litecurve_boards.bitstream.build import Target, check_spares_store, elaborated, target_for
 from litecurve_boards.commands import commands
 from litecurve_boards.common.tools import BuildError
 from litecurve_boards.firmware import compiling
@@ -63,6 +63,14 @@ def test_firmware_that_does_not_fit_fails_plainly(design, tmp_path, size, smalle
     headers = design.headers | {"regions.ld": design.headers["regions.ld"].replace(size, smaller)}
     with pytest.raises(BuildError, match=message):
         compiling.build(STANDARD, headers, tmp_path)
+
+
+def test_an_image_whose_last_block_reaches_the_key_store_is_refused(design):
+    check_spares_store(design, 0x3E0000)
+    check_spares_store(replace(design, store_offset=None), 0x400000)
+    for size, offset in ((0x3E0001, design.store_offset), (0x20001, 0x28000)):
+        with pytest.raises(BuildError, match="would erase the key store"):
+            check_spares_store(replace(design, store_offset=offset), size)
 
 
 def test_missed_timing_and_an_untimed_clock_fail():

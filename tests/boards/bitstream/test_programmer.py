@@ -262,9 +262,22 @@ def test_a_failed_write_is_noticed_whatever_the_loaders_status(bench, name, writ
     assert bench.steps == ["detect", "build", "--write-flash"]
 
 
+def built(folder, size):
+    folder.mkdir()
+    (folder / "litecurve.bit").write_bytes(bytes(size))
+
+
+def test_no_command_is_offered_that_would_overwrite_the_key_store_behind_a_bootloader(bench, tmp_path):
+    bench.fill_flash(BOOTLOADERS["DFU"])
+    built(tmp_path / "large", 0x1E0001)
+    result = bench.run("flash", "--board", "ulx3s", "--output", tmp_path / "large")
+    assert "would overwrite the key store" in result.stderr and "--offset" not in result.stderr
+
+
 @pytest.mark.parametrize("kind", BOOTLOADERS)
 def test_flash_spares_a_bootloader_and_says_how_to_write_behind_it_or_over_it(bench, tmp_path, kind):
     bench.fill_flash(BOOTLOADERS[kind])
+    built(tmp_path / "it's", 0x1E0000)
     result = bench.run("flash", "--board", "ulx3s", "--output", tmp_path / "it's")
     assert result.exit_code == 1
     assert "holds a bootloader" in result.stderr

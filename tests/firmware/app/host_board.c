@@ -60,6 +60,18 @@ uint32_t board_request_cycles(void) { return 0; }
 void board_keep_alive(void) {}
 void board_wipe_stack(void) {}
 
+extern uint8_t chip_bytes[PROTOCOL_STORE_BYTES];
+
+/* The store's region is blank, or comes from a file in the working folder. */
+__attribute__((constructor)) static void fill_flash(void) {
+    memset(chip_bytes, 0xff, sizeof chip_bytes);
+    FILE *region = fopen("region", "rb");
+    if (region != NULL) {
+        assert(fread(chip_bytes, sizeof chip_bytes, 1, region) == 1);
+        fclose(region);
+    }
+}
+
 void board_sample_noise(uint8_t *samples, size_t size) {
     for (size_t i = 0; i < size; i++) {
         samples[i] = (uint8_t)rand();

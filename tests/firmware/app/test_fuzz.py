@@ -2,7 +2,6 @@
 
 import random
 import subprocess
-from pathlib import Path
 
 import pytest
 
@@ -12,6 +11,7 @@ from litecurve.curves.families import FAMILIES
 from litecurve.curves.registry import NAMED_CURVES
 from litecurve.link import framing, wire
 from litecurve.link.protocol import (
+    FIRST_STORE_STATUS,
     ID_BYTES,
     MAX_FRAME_BYTES,
     ONLY_DERIVES,
@@ -21,16 +21,16 @@ from litecurve.link.protocol import (
     Command,
     Status,
 )
-from litecurve_boards.firmware.compiling import c_sources
 from litecurve_boards.firmware.known_answers import exchanged_curves
 from litecurve_boards.results import papers
 from litecurve_gateware.profiles import PROFILES
 from tests import vectors
-from tests.firmware.hosted import HOOKS, compile_for_host
+from tests.firmware.app.mutation import mutated
 
 CURVES = [*NAMED_CURVES, *(litecurve.load_curve(vectors.genus2_path(name)) for name in ("g2-p5", "g2-b5"))]
 # These need a failed self-test, a missing HELLO or a failing noise source, which other tests provide.
 NOT_REACHED = {Status.SELFTEST_FAILED, Status.NOT_SEEDED, Status.NOISE_FAILED}
+WITHOUT_STORE = [command for command in Command if not command.name.startswith("STORE_")]
 ED25519 = litecurve.load_curve("Ed25519")
 SIGNING = {
     "ecdsa": {Status.BAD_SIGNATURE, Status.INTERRUPTED},
@@ -104,23 +104,9 @@ def valid_request(rng, handles, usual, erases, last_id):
         Command.TENTATIVE: flag,
         Command.ERASE_SLOT: slot if rng.random() < 0.2 else b"\0",
     }
-    command = rng.choice([command for command in Command if erases or "ERASE" not in command.name])
+    command = rng.choice([command for command in WITHOUT_STORE if erases or "ERASE" not in command.name])
     command = Command.MORE if any(last_id) and rng.random() < 0.5 else command
     return command, bodies[command], element
-
-
-def mutated(data, rng):
-    data = bytearray(data)
-    for _ in range(rng.choice([0, 0, 1, 1, 2, 5])):
-        at = rng.randint(0, rng.choice([min(10, len(data)), len(data)]))  # lengths and tags come first
-        match rng.randrange(4):
-            case 0:
-                del data[at : at + rng.choice([1, 2, 1000])]
-            case 1:
-                data[at:at] = rng.randbytes(rng.choice([1, 2, 40, 900]))
-            case _:
-                data[at : at + 1] = [rng.choice([0, 1, 4, 5, 0x7F, 0xFF, rng.getrandbits(8)])]
-    return bytes(data)
 
 
 # The two papers bring the code that the others lack: digit recoding, a fixed field, a long quotient.
@@ -136,14 +122,7 @@ IN_CI = ("standard", "wide", "ecc-binary", "ecc-montgomery")
         for name, p in PROFILES.items()
     ],
 )
-def test_every_intact_request_gets_one_reply_and_no_memory_is_misused(profile, tmp_path, full):
-    sources = [path for path in c_sources() if path.name not in ("board.c", "memory.c")]
-    sanitisers = ("-fsanitize=address,undefined", "-fno-sanitize-recover=all")
-    wraps = "-Wl,--wrap=selftest_passed,--wrap=dispatch"
-    executable = compile_for_host(
-        profile, tmp_path, [*sources, Path(__file__).parent / "host_board.c"], *sanitisers, wraps, *HOOKS
-    )
-
+def test_every_intact_request_gets_one_reply_and_no_memory_is_misused(profile, firmware, tmp_path, full):
     rng, stream, expected, handles = random.Random(profile.name), bytearray(), [], [(bytes(9), b"")]
     # Where most curves are refused, the slots would never fill.
     usual = exchanged_curves(profile) if profile.name in {*papers.CASES, "kummer"} else CURVES
@@ -167,7 +146,9 @@ def test_every_intact_request_gets_one_reply_and_no_memory_is_misused(profile, t
         if rng.random() < 0.1:
             stream += mutated(framing.encode(start + bytes(ID_BYTES) + body), rng)
 
-    finished = subprocess.run([executable], input=stream, capture_output=True, check=False)
+    finished = subprocess.run(
+        [firmware(profile.name)], cwd=tmp_path, input=stream, capture_output=True, check=False
+    )
     assert finished.returncode == 0, finished.stderr.decode()
     frames = framing.Decoder().feed(finished.stdout)
     assert None not in frames
@@ -176,4 +157,6 @@ def test_every_intact_request_gets_one_reply_and_no_memory_is_misused(profile, t
     reached = {reply[1] ^ REPLY for reply in replies}
     schemes = {support.scheme.name for support in profile.families if support.scheme}
     lacking = set().union(*(statuses for scheme, statuses in SIGNING.items() if scheme not in schemes))
-    assert reached >= {status.code for status in set(Status) - NOT_REACHED - lacking}
+    assert reached >= {
+        status.code for status in set(Status) - NOT_REACHED - lacking if status.code < FIRST_STORE_STATUS
+    }
