@@ -35,6 +35,9 @@ def test_a_key_outlasts_the_power_and_nothing_beside_the_store_changes(name, top
         device, _ = connected(board)
         device.store.create(stores.PASSPHRASE)
         public = device.generate_key(CURVE, label="key").public_bytes()
+    region = flash.read_bytes()[offset:][: stores.REGION]
+    sealing_key = stores.sealing_key(stores.PASSPHRASE, stores.stretching_of(region))
+    assert stores.keys_in(region, sealing_key)["key"].public == public
     with Bench(top, tmp_path) as board:
         device, _ = connected(board)
         assert device.store.unlock(stores.PASSPHRASE) == []
@@ -42,7 +45,6 @@ def test_a_key_outlasts_the_power_and_nothing_beside_the_store_changes(name, top
         device.erase("key")
         assert device.store.labels() == []
     after, end = flash.read_bytes(), offset + stores.REGION
-    assert after[offset:].startswith(stores.CLAIM)
     assert (after[:offset], after[end:]) == (before[:offset], before[end:])
 
 
