@@ -37,7 +37,7 @@ COMMANDS = {
     ),
     "flash": Command("the same for the board's flash", (*system.FIRMWARE, system.LOADER)),
     "export": Command("write the core as plain Verilog, with its C driver", system.SIMULATOR),
-    "listing": Command("print the coprocessor's instruction ROM", ()),
+    "listing": Command("print the microcode, or one program, with the Python behind it", ()),
     "profile": Command("show where the cycles of a key agreement go", system.SIMULATOR),
     "prove": Command("prove constant time on the netlist", ()),
     "faults": Command("count how exchanges end when a bit is flipped in each", system.SIMULATOR),

@@ -10,6 +10,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from litecurve.link.protocol import DEFAULT_BAUDRATE
+from litecurve_gateware.compiler.listing import listing
 from litecurve_gateware.compiler.rom import compile_rom
 from litecurve_gateware.profile import Profile
 from litecurve_gateware.profiles import PROFILES, find_profile
@@ -165,7 +166,7 @@ def _build(target: Target) -> dict[str, Any]:
     with step(f"Compiling the gateware, microcode and firmware of `{profile.name}`"):
         design = elaborated(target)
         microcode = compile_rom(profile)
-        (target.folder / "microcode.txt").write_text(microcode.listing())
+        (target.folder / "microcode.txt").write_text(listing(microcode))
         program = compiling.build(profile, design.headers, work / "firmware")
 
     seeds = SEEDS if target.seed is None else (target.seed,)

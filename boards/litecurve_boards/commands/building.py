@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from litecurve.link.protocol import DEFAULT_BAUDRATE
+from litecurve_gateware.compiler.listing import listing as listing_of
 from litecurve_gateware.compiler.rom import compile_rom
 from litecurve_gateware.profiles import PROFILES
 from litecurve_gateware.rtl.buses import BUSES
@@ -111,10 +112,18 @@ flash = _writing_command("flash", "flash", to_flash=True)
 
 
 @click.command()
+@click.argument("words", metavar="[PROGRAM]", nargs=-1)
 @click.option("--profile", default="standard", show_default=True)
-def listing(profile: str) -> None:
-    """Prints the microcode ROM."""
-    click.echo(compile_rom(named_profile(profile)).listing(), nl=False)
+def listing(words: tuple[str, ...], profile: str) -> None:
+    """Prints the microcode ROM, with the Python behind each instruction.
+
+    With a PROGRAM, such as `prime window`, it prints only that one and the subroutines that it calls.
+    """
+    rom = compile_rom(named_profile(profile))
+    try:
+        click.echo(listing_of(rom, " ".join(words) or None), nl=False)
+    except ValueError as error:
+        raise click.BadParameter(str(error), param_hint="PROGRAM") from None
 
 
 @click.command("export")

@@ -1,9 +1,10 @@
-"""Lays scheduled routines out as a ROM, and lists it."""
+"""Lays scheduled routines out as a ROM."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from ..isa import Instruction, Op, Parameter
 from ..microcode.graph import Block, Branch, Item, Loop, MicrocodeError, Routine
+from ..microcode.origin import Origin
 from .allocator import allocate
 
 _ENTRY_LABEL = "entry points"
@@ -11,27 +12,16 @@ _ENTRY_LABEL = "entry points"
 
 @dataclass(frozen=True)
 class Rom:
-    """`labels` names the address of each routine, and `phases` the phase of every instruction."""
+    """`labels` names the address of each routine, and `phases` and `origins` have an entry for every instruction."""
 
     instructions: tuple[Instruction, ...]
     labels: dict[int, str]
     phases: tuple[str, ...]
+    origins: tuple[Origin | None, ...] = field(compare=False)
     fingerprint: int = 0
 
     def words(self) -> list[int]:
         return [instruction.encode() for instruction in self.instructions]
-
-    def listing(self) -> str:
-        lines, depth = [], 0
-        for address, instruction in enumerate(self.instructions):
-            if address in self.labels:
-                lines += ["", f"{self.labels[address]}:"]
-            depth -= instruction.op is Op.REPEAT
-            named = instruction.op in (Op.CALL, Op.JUMP)
-            comment = f"  ; {self.labels[instruction.immediate]}" if named else ""
-            lines.append(f"{address:5}  {instruction.encode():09x}  {'  ' * depth}{instruction}{comment}")
-            depth += instruction.op in (Op.LOOP, Op.LOOPP)
-        return "\n".join(lines).lstrip("\n") + "\n"
 
 
 def assemble(entries: list[Routine], routines: list[Routine], entry_points: int) -> Rom:
@@ -41,10 +31,12 @@ def assemble(entries: list[Routine], routines: list[Routine], entry_points: int)
     registers = allocate(entries)
     code = [Instruction(Op.JUMP if number < len(entries) else Op.REFUSE) for number in range(entry_points)]
     phases = [entries[number].name if number < len(entries) else _ENTRY_LABEL for number in range(len(code))]
+    origins: list[Origin | None] = [None] * len(code)
     targets = dict(enumerate(entries))
 
-    def put(instruction: Instruction, phase: str | None = None) -> None:
+    def put(instruction: Instruction, phase: str | None = None, origin: Origin | None = None) -> None:
         code.append(instruction)
+        origins.append(origin)
         phases.append(phase or phases[-1])
 
     def lay_out(body: list[Item], phase: str | None = None) -> None:
@@ -57,18 +49,20 @@ def assemble(entries: list[Routine], routines: list[Routine], entry_points: int)
                         registers.get(node.location, 0),
                         (registers[s.location] for s in node.sources),
                     )
-                    put(Instruction(node.op, dest, tuple(sources), node.immediate, node.mask), item.phase)
+                    instruction = Instruction(node.op, dest, tuple(sources), node.immediate, node.mask)
+                    put(instruction, item.phase, node.origin)
             elif isinstance(item, Loop):
                 put(
                     Instruction(
                         Op.LOOPP if isinstance(item.rounds, Parameter) else Op.LOOP, immediate=item.rounds
                     ),
                     phase,
+                    item.origin,
                 )
                 lay_out(item.body)
-                put(Instruction(Op.REPEAT, immediate=start + 1))
+                put(Instruction(Op.REPEAT, immediate=start + 1), origin=item.origin)
             elif isinstance(item, Branch):
-                put(Instruction(Op.SKIP, mask=item.mask))
+                put(Instruction(Op.SKIP, mask=item.mask), origin=item.origin)
                 lay_out(item.body)
                 code[start] = replace(code[start], immediate=len(code))
             else:
@@ -83,4 +77,4 @@ def assemble(entries: list[Routine], routines: list[Routine], entry_points: int)
     for address, routine in targets.items():
         code[address] = replace(code[address], immediate=addresses[routine])
     labels = {0: _ENTRY_LABEL} | {address: routine.name for routine, address in addresses.items()}
-    return Rom(tuple(code), labels, tuple(phases))
+    return Rom(tuple(code), labels, tuple(phases), tuple(origins))

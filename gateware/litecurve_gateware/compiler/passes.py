@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable
+from dataclasses import replace
 
 from ..isa import Op
 from ..microcode.graph import Block, Location, Node
@@ -76,6 +77,8 @@ def _fuse(block: Block, uses: Counter[Node]) -> None:
         for addend in addends[1:]:
             steps.append(Node(Op.BADD, block, (steps[-1], addend)))
         last = steps.pop()
+        for step in steps:
+            step.origin = root.origin and replace(root.origin, is_last=False)
         root.op, root.sources = last.op, last.sources
         position = block.nodes.index(root)
         block.nodes[position:position] = steps
@@ -103,10 +106,6 @@ def _order_effects(block: Block) -> None:
 def _assign_variables(block: Block, escaping: set[Node]) -> None:
     """Computes a variable's new value straight into its register where the old one is no longer needed."""
 
-    def copy(node: Node, position: int) -> Node:
-        block.nodes.insert(position, Node(Op.MOVE, block, (node,)))
-        return block.nodes[position]
-
     # An old value that another block or another variable wants must outlive the variable's register.
     moved = {node for place, node in block.assigned.items() if node.location is not place}
     for place, old in list(block.incoming.items()):
@@ -122,7 +121,8 @@ def _assign_variables(block: Block, escaping: set[Node]) -> None:
         readers = {node for node in block.nodes if block.incoming.get(place) in node.sources}
         in_place = value.op and value.block is block and value not in escaping | placed
         if not in_place or value in _ancestors(readers - {value}):
-            value = copy(value, len(block.nodes))
+            value = Node(Op.MOVE, block, (value,), origin=block.assigned_at[place])
+            block.nodes.append(value)
         value.location = place
         value.after |= readers - {value}
         placed.add(value)

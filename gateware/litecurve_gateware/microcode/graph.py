@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from ..isa import Op, Parameter
+from .origin import Origin
 
 
 class MicrocodeError(Exception):
@@ -25,6 +26,7 @@ class Node:
     mask: int = 0
     location: Location = field(default_factory=Location)
     after: set["Node"] = field(default_factory=set)  # must issue first, though no value passes
+    origin: Origin | None = None
 
 
 @dataclass(eq=False)
@@ -33,12 +35,14 @@ class Block:
     nodes: list[Node] = field(default_factory=list)
     incoming: dict[Location, Node] = field(default_factory=dict)
     assigned: dict[Location, Node] = field(default_factory=dict)
+    assigned_at: dict[Location, Origin] = field(default_factory=dict)
 
 
 @dataclass(eq=False)
 class Loop:
     rounds: int | Parameter
     body: list["Item"] = field(default_factory=list)
+    origin: Origin | None = None
 
 
 @dataclass(eq=False)
@@ -47,6 +51,7 @@ class Branch:
 
     mask: int
     body: list["Item"] = field(default_factory=list)
+    origin: Origin | None = None
 
 
 @dataclass(eq=False)

@@ -8,6 +8,7 @@ from typing import Any, Generic, Self, TypeVar
 from ..isa import RAM_WORDS, WIPED_WORDS, Flag, Op, Parameter
 from ..registers import PORT_BASE, PORT_WORDS, Port
 from .graph import Block, Branch, Item, Location, Loop, MicrocodeError, Node, Routine
+from .origin import Origins
 
 T = TypeVar("T")
 _COMMUTATIVE = (Op.PADD, Op.PMUL, Op.BADD, Op.BMUL)
@@ -46,6 +47,7 @@ class Tracer:
     def __init__(self) -> None:
         self.routines: dict[str, Routine] = {}
         self.phase = ""
+        self.origins = Origins()
         self._body: list[Item] = []
         self._known: dict[object, Node] = {}
         self._functions: dict[str, tuple[Variable[Any], Variable[Any]]] = {}
@@ -74,12 +76,12 @@ class Tracer:
 
     def emit(self, op: Op, *sources: Node, immediate: int = 0, mask: int = 0) -> Node:
         """Appends an instruction, unless the block has computed the same value already."""
-        block = self.block
+        block, origin = self.block, self.origins.here()
         self._version += op in (Op.STORE, Op.FETCH)
         version = self._version if op in (Op.LOAD, Op.PICK) else 0
         key = (block, op, frozenset(sources) if op in _COMMUTATIVE else sources, immediate, mask, version)
         if not op.writes or key not in self._known:
-            self._known[key] = Node(op, block, sources, immediate, mask)
+            self._known[key] = Node(op, block, sources, immediate, mask, origin=origin)
             block.nodes.append(self._known[key])
         return self._known[key]
 
@@ -141,7 +143,7 @@ class Tracer:
 
     @contextmanager
     def loop(self, rounds: int | Parameter) -> Iterator[None]:
-        loop = Loop(rounds)
+        loop = Loop(rounds, origin=self.origins.here())
         self._body.append(loop)
         with self._inside(loop.body):
             yield
@@ -149,7 +151,7 @@ class Tracer:
     @contextmanager
     def branch(self, digit_mask: int) -> Iterator[None]:
         """Only for a method that is marked as variable-time. Values leave it through variables."""
-        branch = Branch(digit_mask)
+        branch = Branch(digit_mask, origin=self.origins.here())
         self._body.append(branch)
         with self._inside(branch.body):
             yield
@@ -203,16 +205,17 @@ class Variable(Generic[T]):
     def set(self, value: T) -> None:
         self._template = value
         self._locations = self._locations or [Location() for _ in leaves(value)]
+        block, origin = self._tracer.block, self._tracer.origins.here()
         for location, leaf in zip(self._locations, leaves(value), strict=True):
-            self._tracer.block.assigned[location] = leaf.node
+            block.assigned[location], block.assigned_at[location] = leaf.node, origin
 
     def get(self) -> T:
-        block = self._tracer.block
+        block, origin = self._tracer.block, self._tracer.origins.here()
         return rebuilt(
             self._template,
             (
                 block.assigned.get(place)
-                or block.incoming.setdefault(place, Node(None, block, location=place))
+                or block.incoming.setdefault(place, Node(None, block, location=place, origin=origin))
                 for place in self._locations
             ),
         )

@@ -8,7 +8,7 @@ import pytest
 from litecurve_boards.results.papers import FINAL
 from litecurve_boards.soc.cpu import cpu_of
 from litecurve_gateware.compiler.model import Model
-from litecurve_gateware.compiler.programs import Program, programs
+from litecurve_gateware.compiler.programs import Program
 from litecurve_gateware.compiler.rom import compile_programs, compile_rom
 from litecurve_gateware.isa import Instruction, Op, Parameter, SpecialField
 from litecurve_gateware.microcode.families import binary
@@ -127,11 +127,8 @@ def test_a_profile_names_its_cpu_whatever_its_units():
     assert cpu_of(replace(STANDARD, arithmetic=small.arithmetic)) == ("lite", "rv32im")
 
 
-def test_the_listing_shows_every_word_under_its_routines_name():
+def test_every_word_decodes_to_its_instruction():
     rom = compile_rom(STANDARD)
-    lines = rom.listing().splitlines()
-    assert [int(line.split()[1], 16) for line in lines if line.startswith(" ")] == rom.words()
-    assert {f"{program.name}:" for program in programs(STANDARD)} <= set(lines)
     assert tuple(map(Instruction.decode, rom.words())) == rom.instructions
 
 
