@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import click
 
-from litecurve.cli import output
+from litecurve.cli import output, parameters
 from litecurve.cli.status import require_passed
 from litecurve.cli.target import Target, pass_target
 from litecurve.cli.trial import MESSAGE, Trial, try_signature
@@ -16,6 +16,7 @@ from litecurve.device.device import Device
 from litecurve.device.results import DeviceInfo
 from litecurve.errors import DeviceError, InvalidKeyError, LiteCurveError
 from litecurve.link.link import Timing
+from litecurve.wording import counted
 
 DEFAULT_CURVES = ("P-256", "X25519", "B-163", "g2-b83", "g2-b127", "g2-p127")
 DEFAULT_SIGNING_CURVES = ("P-256", "Ed25519")
@@ -44,16 +45,17 @@ def demo(target: Target, names: tuple[str, ...]) -> None:
     """Run the self-test, then agree keys with this machine, and sign.
 
     The other side is OpenSSL or, on curves that `cryptography` lacks, the host's reference arithmetic.
-    Without a CURVE it shows every family. It borrows one free slot.
+    Without a CURVE it shows every family. It borrows one free slot. Over a toy field, a curve file needs only
+    its equation.
     """
-    curves = [load_curve(name) for name in names]
+    curves = [parameters.completed(load_curve(name)) for name in names]
     with target.connect() as device:
         facts = device.info()
         slot = _free_slot(facts)
         clock = f"{facts.clock_hz / 1e6:g} MHz"
         output.result(f"Device: profile {facts.profile}, firmware {facts.firmware_version}, {clock}")
         report = device.selftest()
-        score = f"{sum(report.results.values())} of {len(report.results)} tests right"
+        score = f"{sum(report.results.values())} of {counted(len(report.results), 'test')} right"
         output.result(f"Self-test: {output.verdict(report.passed)} ({score})")
         require_passed(report)
         signing = curves or [

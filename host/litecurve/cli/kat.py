@@ -7,6 +7,7 @@ import click
 from litecurve.cli import output
 from litecurve.cli.target import Target, pass_target
 from litecurve.errors import DeviceError
+from litecurve.wording import counted
 
 
 @click.command()
@@ -34,6 +35,6 @@ def kat(target: Target, file: str) -> None:
     total = sum(counts.values(), Counter[Outcome]())
     output.result(", ".join(f"{total[outcome]} {outcome}" for outcome in Outcome))
     if total[Outcome.FAILED]:
-        raise DeviceError(f"{total[Outcome.FAILED]} of {len(vectors)} vectors failed")
+        raise DeviceError(f"{total[Outcome.FAILED]} of {counted(len(vectors), 'vector')} failed")
     if not total[Outcome.PASSED]:
         output.note("note: nothing was tested, as this device has none of the file's curves")

@@ -6,6 +6,7 @@ from litecurve.cli import inputs, options, output
 from litecurve.cli.target import Target, pass_target
 from litecurve.device.noise import read_window
 from litecurve.link.protocol import NOISE_SAMPLES
+from litecurve.wording import counted
 
 MAX_SAMPLES = 100_000_000  # they are kept in memory, and take a board about an hour
 
@@ -34,6 +35,6 @@ def noise(target: Target, samples: int, path: str) -> None:
         for start in pending:
             gathered += read_window(device)[: samples - start]
     keyfiles.write_file(path, bytes(gathered), secret=False)
-    output.note(f"wrote {samples:,} samples, of which {gathered.count(1) / samples:.1%} are ones")
+    output.note(f"wrote {counted(samples, 'sample')}, of which {gathered.count(1) / samples:.1%} are ones")
     if target.ends_with_command:
         output.note("note: a simulator's samples come from the operating system, and say nothing of a board")

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, TextIO, TypeVar
 import click
 
 from litecurve.curves.curve import Curve
+from litecurve.wording import counted
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -51,7 +52,8 @@ def table(rows: Iterable[Sequence[str]], header: Sequence[str] = (), right: Coll
 
 
 def security(curve: Curve) -> str:
-    level = "unknown" if curve.security_bits is None else f"{curve.security_bits:3} bits"
+    bits = curve.security_bits
+    level = "unknown" if bits is None else " " * (3 - len(str(bits))) + counted(bits, "bit")
     return f"{level}, legacy" if curve.legacy else level
 
 

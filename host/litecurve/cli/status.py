@@ -1,54 +1,89 @@
 """`info`, `curves` and `selftest`: what a device is, has and can do."""
 
+import json
+from collections.abc import Mapping
+from typing import NamedTuple
+
 import click
 
-from litecurve.cli import output
+from litecurve.cli import options, output, parameters
 from litecurve.cli.target import Target, pass_target
 from litecurve.curves import registry
 from litecurve.curves.curve import Curve
+from litecurve.curves.curveentry import entry_of
 from litecurve.curves.curvefile import load_curve
+from litecurve.device.device import Device
 from litecurve.device.results import DeviceInfo, SelfTestReport, Slot
 from litecurve.errors import DeviceError, LiteCurveError
-from litecurve.link import c_array, wire
+from litecurve.link import c_array
+
+FORMAT = 1
+
+
+class _Fact(NamedTuple):
+    """One entry of `info --json`, and the rows that tell it in the table."""
+
+    key: str
+    value: object
+    rows: Mapping[str, str]
 
 
 @click.command()
+@options.as_json
 @pass_target
-def info(target: Target) -> None:
+def info(target: Target, as_json: bool) -> None:
     """Show the device's profile, versions, baud rate, curves and slots."""
     with target.connect() as device:
-        facts = device.info()
-    output.table(
-        [
-            ("Profile", facts.profile),
-            ("Firmware", facts.firmware_version),
-            ("Protocol", str(facts.protocol_version)),
-            ("Clock", f"{facts.clock_hz / 1e6:g} MHz"),
-            ("Line", f"{device.baudrate} baud"),
-            ("Self-test", output.verdict(facts.selftest_passed)),
-            ("Methods", ", ".join(_method(name, facts) for name in facts.methods)),
-            ("Curves", " ".join(facts.curves)),
-            ("Signs on", " ".join(facts.signing_curves) or "no curve"),
-            *((f"Slot {slot.number}", _content(slot, facts)) for slot in facts.slots),
-        ]
-    )
+        facts = _facts(device)
+    if as_json:
+        click.echo(json.dumps({"format": FORMAT} | {fact.key: fact.value for fact in facts}, indent=2))
+    else:
+        output.table(row for fact in facts for row in fact.rows.items())
+
+
+def _facts(device: Device) -> list[_Fact]:
+    facts = device.info()
+    slots = [
+        {"number": slot.number, "curve": slot.curve and slot.curve.name, "usage": slot.usage}
+        for slot in facts.slots
+    ]
+    methods = ", ".join(_method(name, facts) for name in facts.methods)
+    return [
+        _Fact("profile", facts.profile, {"Profile": facts.profile}),
+        _Fact("firmware", facts.firmware_version, {"Firmware": facts.firmware_version}),
+        _Fact("protocol", facts.protocol_version, {"Protocol": str(facts.protocol_version)}),
+        _Fact("clock_hz", facts.clock_hz, {"Clock": f"{facts.clock_hz / 1e6:g} MHz"}),
+        _Fact("baudrate", device.baudrate, {"Line": f"{device.baudrate} baud"}),
+        _Fact("selftest_passed", facts.selftest_passed, {"Self-test": output.verdict(facts.selftest_passed)}),
+        _Fact("methods", facts.methods, {"Methods": methods}),
+        _Fact("variable_time_methods", facts.variable_time_methods, {}),
+        _Fact("curves", facts.curves, {"Curves": " ".join(facts.curves)}),
+        _Fact(
+            "signing_curves", facts.signing_curves, {"Signs on": " ".join(facts.signing_curves) or "no curve"}
+        ),
+        _Fact("slots", slots, {f"Slot {slot.number}": _content(slot, facts) for slot in facts.slots}),
+    ]
 
 
 @click.command()
 @click.argument("source", metavar="[CURVE]", required=False)
 @click.option("--c-array", "as_c", is_flag=True, help="Print CURVE as an array for the C driver.")
+@click.option("--json", "as_json", is_flag=True, help="Print CURVE as a curve file.")
 @pass_target
-def curves(target: Target, source: str | None, as_c: bool) -> None:
+def curves(target: Target, source: str | None, as_c: bool, as_json: bool) -> None:
     """List the named curves, and which of them the device has.
 
     Curves under 112 bits of security are marked legacy. With a CURVE, which is a name or a file, it prints that
-    curve's parameters instead, and needs no device.
+    curve's parameters instead, and needs no device. Over a toy field it finds the order and a generator.
     """
+    if as_c and as_json:
+        raise click.UsageError("Give --c-array or --json, not both.")
     if source is not None:
-        _show_curve(load_curve(source), as_c)
+        _show_curve(load_curve(source), as_c, as_json)
         return
-    if as_c:
-        raise click.UsageError("--c-array needs a CURVE, such as P-256 or my-curve.json")
+    if as_c or as_json:
+        option = "--c-array" if as_c else "--json"
+        raise click.UsageError(f"{option} needs a CURVE, such as P-256 or my-curve.json")
     present = _curves_on(target)
     rows = []
     for curve in registry.NAMED_CURVES:
@@ -73,21 +108,13 @@ def require_passed(report: SelfTestReport) -> None:
         raise DeviceError(f"the self-test failed in {', '.join(failed)}; build and load the bitstream again")
 
 
-def _show_curve(curve: Curve, as_c: bool) -> None:
+def _show_curve(curve: Curve, as_c: bool, as_json: bool) -> None:
     if as_c:
         click.echo(c_array.definition(curve))
-        return
-    numbers = {
-        "modulus": curve.modulus,
-        **dict(zip(curve.family.coefficient_names, curve.coefficients, strict=True)),
-    }
-    rows = [("name", curve.name), ("family", curve.family.title), ("security", output.security(curve))]
-    rows += [(name, hex(number)) for name, number in numbers.items()]
-    if curve.generator is not None:
-        rows.append(("generator", wire.pack_element(curve, curve.generator).hex()))
-    rows += [(name, hex(number)) for name, number in (("n", curve.n), ("cofactor", curve.cofactor)) if number]
-    for name, text in rows:
-        output.result(f"{name:11}{text}")
+    elif as_json:
+        click.echo(json.dumps(entry_of(parameters.as_complete_as_can_be(curve)), indent=2))
+    else:
+        parameters.show(parameters.as_complete_as_can_be(curve))
 
 
 def _content(slot: Slot, facts: DeviceInfo) -> str:

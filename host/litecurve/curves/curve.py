@@ -4,10 +4,11 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from litecurve.curves.elements import Element
-from litecurve.errors import InvalidCurveError
+from litecurve.errors import InvalidCurveError, InvalidKeyError
 
 if TYPE_CHECKING:
     from litecurve.curves.families.family import Family
+    from litecurve.curves.reference.group import Group
 
 # (bits of n, level): the steps of NIST SP 800-57 with one at 96, and with 128 starting a little early, as
 # is customary for X25519 and for genus 2 over 127-bit fields.
@@ -42,11 +43,34 @@ class Curve:
     def __str__(self) -> str:
         return self.name
 
+    def add(self, a: Element, b: Element) -> Element:
+        """a + b, on this machine. Like `negate` and `multiply`, it takes variable time: give it no secret."""
+        return self._arithmetic_on(a, b).add(a, b)
+
+    def negate(self, element: Element) -> Element:
+        return self._arithmetic_on(element).negate(element)
+
+    def multiply(self, k: int, element: Element) -> Element:
+        """[k]element, for any int k."""
+        if not isinstance(k, int):
+            raise InvalidKeyError(f"the scalar comes first and is an int, not {type(k).__name__}")
+        return self._arithmetic_on(element).scalar_mult(k, element)
+
+    def _arithmetic_on(self, *elements: Element) -> "Group[Element]":
+        group = self.family.arithmetic(self)
+        for element in elements:
+            if not group.contains(element):
+                raise InvalidKeyError(
+                    f"{element!r:.200} is not on {self.name}; check its kind, and reduce its coordinates"
+                )
+        return group
+
     def key_order(self) -> int:
         """n, if enough is known of the group to have keys in it."""
         if self.n is None or self.cofactor is None or self.generator is None:
             raise InvalidCurveError(
-                f"{self.name} allows scalar_mult but no keys; for keys, give its generator, n and cofactor"
+                f"{self.name} allows scalar_mult but no keys; for keys, give its generator, n and cofactor, "
+                "which `litecurve curves FILE --json` finds over a toy field"
             )
         return self.n
 

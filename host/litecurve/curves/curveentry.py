@@ -1,4 +1,4 @@
-"""From the JSON description of a curve to a Curve. The shape is checked here, the mathematics in vetting."""
+"""From the JSON description of a curve to a Curve, and back. The shape is checked here, the mathematics in vetting."""
 
 import re
 from collections.abc import Mapping
@@ -29,6 +29,30 @@ def parse_entry(entry: Mapping[str, Any], default_name: str) -> Curve:
         return Curve(name, family, modulus, coefficients, generator, *_orders(entry))
     except InvalidCurveError as error:
         raise InvalidCurveError(f"curve {name}: {error}") from None
+
+
+def entry_of(curve: Curve) -> dict[str, Any]:
+    """What `parse_entry` reads. X25519 and Ed25519 get the same shape, though no file may describe them."""
+    family = curve.family
+    field: dict[str, Any] = {"type": "prime", "p": hex(curve.modulus)}
+    if family.is_binary:
+        field = {"type": "binary", "m": curve.field_bits, "modulus": hex(curve.modulus)}
+    entry: dict[str, Any] = {"name": curve.name, "family": family.title, "field": field}
+    if family.genus == 2:
+        entry["f"] = list(map(hex, (*curve.coefficients, 0, 1)))
+        entry["h"] = list(map(hex, (0, 1) * family.is_binary))
+    else:
+        entry |= zip(family.coefficient_names, map(hex, curve.coefficients), strict=True)
+    match curve.generator:
+        case Point(x, y):
+            entry |= {"gx": hex(x), "gy": hex(y)}
+        case Divisor(u, v):
+            entry["generator"] = {"u": list(map(hex, u)), "v": list(map(hex, v))}
+        case int(x):
+            entry["gx"] = hex(x)
+    if curve.n and curve.cofactor:
+        entry |= {"n": hex(curve.n), "cofactor": hex(curve.cofactor), "order": hex(curve.n * curve.cofactor)}
+    return entry
 
 
 def reads_two_ways(entry: Mapping[str, Any]) -> bool:

@@ -7,6 +7,7 @@ from typing import Any
 from litecurve.curves import registry
 from litecurve.curves.curve import Curve
 from litecurve.errors import DeviceError, UnsupportedError
+from litecurve.wording import counted
 
 _DEFAULT_METHOD = 0
 _SIGNING_PROFILES = ("standard", "wide", "fast")
@@ -114,8 +115,9 @@ class Capabilities:
         elif family:
             there = f"takes up to {family.bits} bits there"
         raise UnsupportedError(
-            f"{curve.name} needs {curve.family.title} arithmetic of {curve.field_bits} bits, and this "
-            f"device's profile `{self.profile}` {there}; use another profile, or a curve from `litecurve curves`"
+            f"{curve.name} needs {curve.family.title} arithmetic of {counted(curve.field_bits, 'bit')}, "
+            f"and this device's profile `{self.profile}` {there}; "
+            "use another profile, or a curve from `litecurve curves`"
         )
 
     def require_deriving(self, curve: Curve) -> None:

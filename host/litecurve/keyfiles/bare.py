@@ -11,6 +11,7 @@ from litecurve.curves.encoding import decode_public
 from litecurve.curves.families.family import UNCOMPRESSED
 from litecurve.errors import InvalidKeyError
 from litecurve.keyfiles.keys import Key, Request
+from litecurve.wording import counted
 
 NO_KEY = "no key found: the file is not PEM, DER, JWK or OpenSSH"
 
@@ -54,7 +55,9 @@ def read_key(data: bytes, request: Request) -> Key:
         if (len(data), data[0]) == (public_size, UNCOMPRESSED):
             raise request.wrong_kind()
         cause = "it is cut, or of another curve" if len(data) < size else NO_KEY
-        raise InvalidKeyError(f"a raw private key on {curve.name} has {size} bytes, not {len(data)}: {cause}")
+        raise InvalidKeyError(
+            f"a raw private key on {curve.name} has {counted(size, 'byte')}, not {len(data)}: {cause}"
+        )
     if element := find_element(curve, data):
         if len(element) == public_size:
             request.assumptions.clear()  # the curve's equation has proved them
@@ -68,5 +71,7 @@ def read_key(data: bytes, request: Request) -> Key:
     if curve.family.has_invalid_elements and len(data) == public_size - 1:
         raise InvalidKeyError(f"the key is not on the curve {curve.name}; is it of another curve?")
     if is_scalar and len(data) not in (public_size, curve.field_bytes + 1):
-        raise InvalidKeyError(f"{len(data)} bytes are no public key on {curve.name}; is this a private key?")
+        raise InvalidKeyError(
+            f"no public key on {curve.name} has {counted(len(data), 'byte')}; is this a private key?"
+        )
     return Key(curve, public=data)

@@ -6,6 +6,7 @@ import re
 
 from litecurve.errors import InvalidKeyError
 from litecurve.keyfiles.keys import Request
+from litecurve.wording import counted
 
 # A number that is printed without padding rarely lacks more leading zeros than this; a cut file usually does.
 _MISSING_DIGITS_ALLOWED = 4
@@ -32,7 +33,9 @@ def from_hex(text: str, request: Request) -> bytes | None:
         if width in (4, 8, 16) and text.count("0x") == len(groups):
             digits = "".join(group.zfill(width) for group in groups)
     if len(digits) % 2:
-        raise InvalidKeyError(f"the hex key has {len(digits)} digits: it is cut, decimal, or short of a zero")
+        raise InvalidKeyError(
+            f"the hex key has {counted(len(digits), 'digit')}: it is cut, decimal, or short of a zero"
+        )
     return bytes.fromhex(digits)
 
 

@@ -9,7 +9,7 @@ import pytest
 from litecurve import load_curve
 from litecurve.link import wire
 from tests import vectors
-from tests.host.cli.support import done
+from tests.host.cli.support import done, refusal
 
 PRINTING = "int main(void) {{ fwrite({0}, 1, sizeof {0}, stdout); }}"
 
@@ -39,3 +39,30 @@ def test_the_parameters_are_printed(bare):
 def test_a_c_array_needs_a_curve(bare):
     result = bare("curves", "--c-array")
     assert (result.exit_code, "needs a CURVE" in result.stderr) == (2, True)
+
+
+def test_a_toy_curve_is_printed_whole_and_can_be_saved(bare):
+    Path("toy.json").write_text('{"field": {"type": "prime", "p": 23}, "a": 1, "b": 1}')
+    result = bare("curves", "toy.json", "--json")
+    whole = load_curve(json.loads(done(result)))
+    assert (whole.name, whole.n, whole.cofactor, whole.multiply(7, whole.generator)) == ("toy", 7, 4, None)
+    assert result.stderr == "note: toy has 28 elements; found a generator of order 7\n"
+    rows = dict(line.split(maxsplit=1) for line in done(bare("curves", "toy.json")).splitlines())
+    assert (rows["security"], rows["gx"], rows["order"]) == ("1 bit, legacy", hex(whole.generator.x), "0x1c")
+    assert load_curve("toy.json").n is None  # or a scalar's default length would change
+
+
+def test_a_curve_that_is_too_large_to_count_is_printed_as_it_is(bare):
+    Path("big.json").write_text('{"field": {"type": "prime", "p": 65537}, "a": 1, "b": 1}')
+    result = bare("curves", "big.json", "--json")
+    assert load_curve(json.loads(done(result))) == load_curve("big.json")
+    assert "the limit is 16 bits" in result.stderr
+
+
+def test_json_names_the_generator_of_x25519(bare):
+    assert json.loads(done(bare("curves", "X25519", "--json")))["gx"] == "0x9"
+
+
+@pytest.mark.parametrize("arguments", [["--json"], ["P-256", "--json", "--c-array"]])
+def test_json_needs_a_curve_and_no_other_form(bare, arguments):
+    assert "--json" in refusal(bare("curves", *arguments), status=2)

@@ -102,3 +102,19 @@ def test_a_full_device_keeps_its_keys(cli, address, stored):
         slots = {device.import_key("K-163", 2).slot for _ in device.info().slots}
     assert "needs a free slot" in refusal(cli("demo"))
     assert set(stored()) == slots
+
+
+def test_toy_curves_need_only_their_equations(cli, tmp_path):
+    prime, binary = {"type": "prime", "p": 23}, {"type": "binary", "modulus": 0b100101}
+    curves = {
+        "tiny": {"field": prime, "a": 1, "b": 1},
+        "two": {"field": {"type": "prime", "p": 5}, "a": 2, "b": 0},
+        "binary": {"field": binary, "a": 1, "b": 1},
+        "genus2": {"field": prime, "f": [1, 2, 0, 0, 0, 1]},
+        "binary2": {"field": binary, "f": [3, 0, 1, 1, 0, 1]},
+    }
+    for name, curve in curves.items():
+        (tmp_path / f"{name}.json").write_text(json.dumps(curve))
+    text = done(cli("demo", *(f"{name}.json" for name in curves)))
+    assert re.findall(r"(?m)^(\w+) .* legacy .* match$", text) == list(curves)
+    assert re.search(r"(?m)^tiny .* 1 bit, legacy", text)

@@ -1,5 +1,6 @@
 """`info`, `curves`, `selftest` and `sim`."""
 
+import json
 import re
 import signal
 
@@ -8,6 +9,7 @@ import pytest
 from litecurve import Device
 from litecurve.curves import registry
 from litecurve.device.results import SelfTestReport
+from tests.checkout import ROOT
 from tests.host.cli.support import PATIENCE, done, lasting_simulator, refusal
 
 
@@ -77,3 +79,22 @@ def test_sim_refuses_an_unknown_profile(bare, monkeypatch):
     line = refusal(bare("sim", "huge"))
     assert "huge" in line
     assert "standard" in line
+
+
+def test_info_as_json_has_all_that_the_table_has(cli):
+    done(cli("keygen", "P-256", "--slot", 2, "--usage", "sign"))
+    facts, table = json.loads(done(cli("info", "--json"))), done(cli("info"))
+    assert facts["slots"][1:3] == [
+        {"number": 1, "curve": None, "usage": None},
+        {"number": 2, "curve": "P-256", "usage": "sign"},
+    ]
+    assert (facts["profile"], facts["clock_hz"], facts["selftest_passed"]) == ("standard", 75_000_000, True)
+    for text in (
+        facts["firmware"],
+        f"{facts['baudrate']} baud",
+        " ".join(facts["curves"]),
+        *facts["methods"],
+    ):
+        assert text in table
+    manual = (ROOT / "docs" / "cli.md").read_text().partition("## info")[2].partition("\n## ")[0]
+    assert [key for key in facts if f"`{key}`" not in manual] == []

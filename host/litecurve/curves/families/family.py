@@ -27,6 +27,7 @@ class Family(abc.ABC):
 
     derives: ClassVar[bool] = True  # whether its keys agree on secrets
     signs_digest: ClassVar[bool] = False  # as ECDSA does; otherwise the device hashes the message
+    protection: ClassVar[str] = "blinded"  # what hides the scalar in an exchange
     genus: ClassVar[int] = 1
     coefficient_names: ClassVar[tuple[str, ...]]
     coordinates: ClassVar[int]  # the numbers in an element

@@ -15,6 +15,7 @@ from litecurve.errors import InvalidKeyError
 class _X25519(OctetKeys):
     coefficient_names = ("A",)
     coordinates = 1
+    protection = "masked"  # the twist has another order, so no multiple of n can be added
     only_curve = "X25519"
 
     def arithmetic(self, curve: Curve) -> Group[Any]:

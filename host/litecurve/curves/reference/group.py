@@ -2,7 +2,7 @@
 
 import abc
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Generic, TypeVar
 
 from litecurve.curves.curve import Curve
@@ -61,9 +61,13 @@ class Group(abc.ABC, Generic[E]):
             if place < len(elements):
                 return elements[place]
 
+    def elements(self) -> Iterator[E]:
+        """In genus 2 those of weight 2 come first, as the fast formulas take no others."""
+        return (element for number in reversed(range(self._fibres)) for element in self.fibre(number))
+
     def count(self) -> int:
         """The group's order, by listing its elements: for toy fields only."""
-        return sum(len(self.fibre(number)) for number in range(self._fibres))
+        return sum(1 for _ in self.elements())
 
     def is_singular(self) -> bool:
         if self.binary:
