@@ -7,8 +7,8 @@ from ..isa import Op, Parameter
 from ..registers import PORT_BASE, Port
 from ..units.contract import ReducingMultiplier, UnitSpec
 from ..units.montgomery.multiplier import ADDER_MODULUS_PORT, CONSTANT_PORTS, MontgomeryMultiplier
-from ..units.montgomery.schedule import DIGIT_BITS, HEADROOM_BITS
-from ..units.serial_prime.schedule import WORD_BITS
+from ..units.montgomery.schedule import DIGIT_BITS, HEADROOM_BITS, digits
+from ..units.serial_prime.schedule import WORD_BITS, words
 from ..units.serial_prime.unit import SerialPrimeUnit
 from .field import Element, Field, FieldKind
 from .graph import MicrocodeError
@@ -53,6 +53,14 @@ def multiplier_facts(units: Sequence[UnitSpec]) -> dict[str, int]:
         return unit.driver_facts
     reducing = reducing_multiplier(units)
     return {"QUOTIENT_BITS": reducing.quotient_bits if reducing else 0, "HEADROOM_BITS": 0}
+
+
+def radix_bits(units: Sequence[UnitSpec], field_bits: int) -> int:
+    """An element x is held as x R, and R is 2 to this power."""
+    if _serial_unit(units):
+        return WORD_BITS * words(field_bits)
+    reducing = reducing_multiplier(units)
+    return reducing.radix_bits if reducing else DIGIT_BITS * digits(field_bits)
 
 
 class _PlainField(PrimeField):

@@ -1,11 +1,13 @@
 """The core's pins, and the core as a Verilog module that has just these."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from litex.gen import LiteXContext
 from litex.gen.fhdl.verilog import convert
-from migen import ClockDomain, Module, Signal
+from migen import Cat, ClockDomain, Module, Signal
 
+from ..logic import Expression
 from .buses import WISHBONE, Bus, Pin
 from .core import Core
 from .names import name_signals
@@ -22,8 +24,13 @@ def pins_with(bus: Bus) -> tuple[Pin, ...]:
     return CLOCK, RESET, *bus.pins, *STATUS_PINS
 
 
-def core_verilog(core: Core, module_name: str, bus: Bus = WISHBONE) -> Any:
-    """LiteX's output: `main_source`, and `data_files` with the ROM's contents. It uses `core` up."""
+def core_verilog(
+    core: Core, module_name: str, bus: Bus = WISHBONE, watched: Sequence[Expression] = ()
+) -> Any:
+    """LiteX's output: `main_source`, and `data_files` with the ROM's contents. It uses `core` up.
+
+    What is `watched` comes out side by side at one more pin, `probe`, for a test bench.
+    """
     top = Module()
     top.submodules.core = core
     top.clock_domains.cd_sys = domain = ClockDomain("sys")
@@ -34,6 +41,9 @@ def core_verilog(core: Core, module_name: str, bus: Bus = WISHBONE) -> Any:
         # Wires of their own: LiteX gives a register no initial value if it is a port.
         ports.add(port := Signal(pin.bits, name_override=pin.name))
         top.comb += port.eq(inside[pin.name]) if pin.is_output else inside[pin.name].eq(port)
+    if watched:
+        ports.add(probe := Signal(len(Cat(*watched)), name_override="probe"))
+        top.comb += probe.eq(Cat(*watched))
     name_signals(top)
     LiteXContext.top = None  # or the last SoC's hierarchy is written into this Verilog
     return convert(top, ports, module_name, attr_translate={"keep": ("keep", "true")})

@@ -1,4 +1,4 @@
-"""What `power` and `leakage` share: a simulator of their own, an archive and a plot."""
+"""What `power`, `leakage` and `trace` share: a simulator of their own, a file of data and a plot."""
 
 import json
 import os
@@ -9,6 +9,7 @@ import click
 
 from litecurve.cli import inputs, output
 from litecurve.cli.target import Target
+from litecurve.curves.curvefile import load_curve
 from litecurve.errors import UnsupportedError
 from litecurve.link import simulation
 
@@ -42,14 +43,23 @@ def simulated_profile(target: Target, command: str) -> str:
     return profile
 
 
-def check_files(curve_name: str | None, archive: str, plot: str) -> None:
-    if _form(plot) not in _PLOT_FORMS:
+def wishes(
+    name: str | None, method: str | None, scalar: int | None, bits: int | None, seed: int
+) -> simulation.Wishes:
+    if scalar is not None and bits is not None and scalar.bit_length() > bits:
+        raise click.UsageError(f"The scalar has {scalar.bit_length()} bits; raise --bits, or leave it out.")
+    return simulation.Wishes(None if name is None else load_curve(name), method, scalar, bits, seed)
+
+
+def check_files(curve_name: str | None, data: str | None, plot: str | None, option: str = "-o") -> None:
+    """`option` is the one that names the file `data`."""
+    if plot is not None and form_of(plot) not in _PLOT_FORMS:
         raise click.UsageError(f"The name after --plot must end in .png or .svg, and {plot!r} does not.")
-    if archive in (inputs.STANDARD_STREAM, "/dev/stdout"):
-        raise click.UsageError("Standard output takes the tables; give -o a file.")
-    if os.path.realpath(archive) == os.path.realpath(plot):
-        raise click.UsageError("-o and --plot name the same file; give each its own.")
-    for path in (archive, plot):
+    if data in (inputs.STANDARD_STREAM, "/dev/stdout"):
+        raise click.UsageError(f"Standard output takes the tables; give {option} a file.")
+    if data and plot and os.path.realpath(data) == os.path.realpath(plot):
+        raise click.UsageError(f"{option} and --plot name the same file; give each its own.")
+    for path in (data, plot):
         inputs.check_paths([curve_name], path)
 
 
@@ -57,10 +67,7 @@ def deliver(
     report: simulation.Report, archive: str, plot: str, show: Callable[[dict[str, Any]], None] | None
 ) -> None:
     """Prints JSON unless there is a `show`."""
-    from litecurve import keyfiles
-
-    for path, data in {archive: report.archive(), plot: report.plot(_form(plot))}.items():
-        keyfiles.write_file(path, data, secret=False)
+    write_files({archive: report.archive(), plot: report.plot(form_of(plot))})
     if show is None:
         click.echo(json.dumps(report.summary(), indent=2))
     else:
@@ -68,5 +75,12 @@ def deliver(
     output.note(f"wrote {archive} and {plot}")
 
 
-def _form(plot: str) -> str:
+def write_files(files: dict[str, bytes]) -> None:
+    from litecurve import keyfiles
+
+    for path, data in files.items():
+        keyfiles.write_file(path, data, secret=False)
+
+
+def form_of(plot: str) -> str:
     return os.path.splitext(plot)[1][1:].lower()

@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 import functools
+import re
 
 import click
 
@@ -19,12 +20,25 @@ def _known_hash(_context: click.Context, _option: click.Parameter, name: str | N
         raise click.BadParameter(str(error)) from None
 
 
+def _scalar(_context: click.Context, _option: click.Parameter, text: str | None) -> int | None:
+    """Leading zeros are a sign of hex without its 0x."""
+    if text is None:
+        return None
+    if not re.fullmatch(r"0|[1-9][0-9]{0,999}|0x[0-9a-f]{1,999}|0b[01]{1,4000}", text.strip().lower()):
+        raise click.BadParameter("give a whole number from 0 up: in decimal, or in hex after 0x")
+    return int(text, 0)
+
+
 slot = functools.partial(click.option, "--slot", metavar="N", type=int)
 curve = click.option(
     "--curve", metavar="CURVE", help="A name or a curve file; a raw, hex or base64 key needs it."
 )
 password_file = click.option(
     "--password-file", metavar="FILE", help="Its first line opens an encrypted key.  [default: a prompt]"
+)
+method = click.option("--method", metavar="M", help="The scalar method.  [default: the curve's first]")
+scalar = click.option(
+    "--scalar", metavar="K", callback=_scalar, help="In decimal, or hex after 0x.  [default: from the seed]"
 )
 bits = click.option(
     "--bits",

@@ -6,13 +6,13 @@ import click
 
 from litecurve.cli import measurement, options, output
 from litecurve.cli.target import Target, pass_target
-from litecurve.curves.curvefile import load_curve
 from litecurve.link import simulation
 
 
 @click.command()
 @click.argument("name", metavar="[CURVE]", required=False)
-@click.option("--method", metavar="M", help="The scalar method.  [default: the curve's first]")
+@options.method
+@options.scalar
 @options.bits
 @options.seed
 @measurement.file_options("power")
@@ -22,6 +22,7 @@ def power(
     target: Target,
     name: str | None,
     method: str | None,
+    scalar: int | None,
     bits: int | None,
     seed: int,
     archive: str,
@@ -35,7 +36,7 @@ def power(
     """
     measurement.check_files(name, archive, plot)
     profile = measurement.simulated_profile(target, "power")
-    report = simulation.power(profile, None if name is None else load_curve(name), method, bits, seed)
+    report = simulation.power(profile, measurement.wishes(name, method, scalar, bits, seed))
     measurement.deliver(report, archive, plot, None if as_json else _show)
 
 

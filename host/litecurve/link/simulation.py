@@ -1,7 +1,7 @@
 """Reaches the simulator through its entry points, so that this package needs no LiteX."""
 
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from litecurve.curves.curve import Curve
 from litecurve.errors import UnsupportedError
@@ -36,6 +36,26 @@ class Report(Protocol):
         """`form` is png or svg."""
 
 
+class Execution(Protocol):
+    """The instructions of a request. docs/trace.md describes all three forms."""
+
+    def summary(self) -> dict[str, Any]: ...
+
+    def waveform(self) -> bytes: ...
+
+    def plot(self, form: str) -> bytes: ...
+
+
+class Wishes(NamedTuple):
+    """What the user has chosen of one `scalar_mult`."""
+
+    curve: Curve | None
+    method: str | None
+    scalar: int | None
+    bits: int | None
+    seed: int
+
+
 def profile_of(address: str) -> str | None:
     """The profile that `sim` or `sim:PROFILE` names; None for any other address."""
     name, _, profile = address.partition(":")
@@ -48,10 +68,16 @@ def start(profile: str, flash: Path | None = None) -> Simulator:
     return simulator
 
 
-def power(profile: str, curve: Curve | None, method: str | None, bits: int | None, seed: int) -> Report:
+def power(profile: str, wishes: Wishes) -> Report:
     """Counts the toggles of one `scalar_mult`, in a simulator of its own."""
-    report: Report = _load("litecurve.measurements", "power")(profile, curve, method, bits, seed)
+    report: Report = _load("litecurve.measurements", "power")(profile, wishes)
     return report
+
+
+def trace(profile: str, wishes: Wishes, start: int | None, lines: int) -> Execution:
+    """Follows one `scalar_mult` through the RTL, in a simulator of its own."""
+    execution: Execution = _load("litecurve.measurements", "trace")(profile, wishes, start, lines)
+    return execution
 
 
 def leakage(profile: str, curve: Curve | None, traces: int, seed: int) -> Report:

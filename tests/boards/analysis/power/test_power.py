@@ -172,3 +172,13 @@ def test_an_idle_unit_of_the_low_power_profile_holds_still(tmp_path, options):
 def test_every_profiles_netlist_agrees_with_its_soc(profile):
     summary = json.loads(done(power("--bits", 8, "--json", device=f"sim:{profile}")))
     assert summary["toggles"] > summary["register_toggles"] > summary["cycles"]
+
+
+@pytest.mark.long
+def test_it_takes_the_users_scalar():
+    def run(k):
+        return json.loads(done(power("--method", "naf-affine", "--scalar", k, "--bits", 16, "--json")))
+
+    sparse, dense = run("0x8001"), run(0x5555)
+    assert (sparse["scalar"], dense["scalar"], dense["bits"]) == ("8001", "5555", 16)
+    assert sparse["cycles"] < dense["cycles"]

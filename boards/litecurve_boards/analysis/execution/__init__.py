@@ -1,0 +1,1 @@
+"""The microcode as it runs on the RTL: what `litecurve trace` shows."""
