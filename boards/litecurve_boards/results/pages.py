@@ -12,6 +12,7 @@ from ..common.tools import BuildError
 from . import (
     build_tables,
     choices,
+    comparison,
     paper_tables,
     plots,
     record,
@@ -21,6 +22,7 @@ from . import (
     speed_tables,
     studies,
     throughput,
+    tutorial,
 )
 from .reader import STALE_PLOT, Results, UnmeasuredError
 
@@ -28,13 +30,14 @@ _MARKED = re.compile(r"<!-- table: ([\w ]+) -->\n.*?<!-- end -->", re.DOTALL)
 
 
 def tables(results: Results) -> dict[str, str]:
-    found = reference_tables.tables()
+    found = reference_tables.tables() | tutorial.tables()
     for measured in (
         speed_tables,
         signatures,
         throughput,
         build_tables,
         choices,
+        comparison,
         paper_tables,
         security,
         studies,

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter, StrMethodFormatter
 
-from . import papers
+from . import comparison, papers, tutorial
 from .cycles import GENERAL_PROFILES, curves_of
 from .paper_tables import core_of, cycles_of, options
 from .papers import Case
@@ -125,6 +125,8 @@ def _beside(results: Results, cases: Sequence[Case], label: str) -> Figure:
 
 PLOTS: dict[str, Callable[[Results], Figure]] = {
     "area-time": _area_against_time,
+    "ecc-or-hecc": comparison.plot,
+    "group-law": tutorial.plot,
     "fan-sweep": _fan_sweep,
     "ahmadi-cycles": partial(_beside, cases=papers.AHMADI, label="{0}, {1}"),
     "keller-cycles": partial(_beside, cases=papers.KELLER, label="{method}, digit {0}, divider {1}"),

@@ -4,6 +4,7 @@ import click
 
 from litecurve.cli import (
     bench,
+    compare,
     csr,
     demo,
     derive,
@@ -17,6 +18,7 @@ from litecurve.cli import (
     signing,
     sim,
     status,
+    trace,
 )
 from litecurve.cli.program import Program
 from litecurve.cli.target import Target
@@ -30,6 +32,7 @@ __all__ = ["main"]
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     commands=[
         bench.bench,
+        compare.compare,
         csr.csr,
         demo.demo,
         derive.derive,
@@ -48,6 +51,7 @@ __all__ = ["main"]
         status.curves,
         status.info,
         status.selftest,
+        trace.trace,
     ],
     epilog="Exit status: 0 done, 1 refused or failed, 2 wrong usage.",
 )

@@ -71,7 +71,7 @@ def bench(
                     device, curve, chosen, facts.variable_time_methods, bits, runs, seed
                 )
                 if curve.family.derives and curve.generator is not None and curve.n and curve.cofactor:
-                    exchanges.append(_time_exchange(device, curve, seed))
+                    exchanges.append(time_exchange(device, curve, seed))
         signing = [curve for curve, _ in plan]
         if not (curves or methods):
             signing = [load_curve(name) for name in facts.signing_curves]
@@ -162,7 +162,7 @@ def _time_methods(
     return rows
 
 
-def _time_exchange(device: Device, curve: Curve, seed: int) -> Row:
+def time_exchange(device: Device, curve: Curve, seed: int) -> Row:
     """The private key is made from the seed, so it protects nothing and the reference may see it."""
     rng = random.Random(seed)
     (private, k), (_, peer_k) = (curve.family.random_key(curve, rng) for _ in range(2))
