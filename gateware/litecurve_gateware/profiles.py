@@ -81,7 +81,7 @@ def _standard(w1: int = 3, w2: int = 16) -> Profile:
 
 
 def _wide(w1: int = 1, w2: int = 8) -> Profile:
-    return general(521, 571, w1, w2, clock_mhz=50)
+    return replace(general(521, 571, w1, w2, clock_mhz=50), cpu_rom_kib=64, cpu_ram_kib=32)
 
 
 def _fast(multipliers: int = 3) -> Profile:

@@ -4,6 +4,7 @@ import click
 
 from litecurve.cli import (
     bench,
+    compare,
     csr,
     demo,
     derive,
@@ -18,6 +19,7 @@ from litecurve.cli import (
     sim,
     status,
     store,
+    trace,
 )
 from litecurve.cli.program import Program
 from litecurve.cli.target import Target
@@ -31,6 +33,7 @@ __all__ = ["main"]
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     commands=[
         bench.bench,
+        compare.compare,
         csr.csr,
         demo.demo,
         derive.derive,
@@ -50,6 +53,7 @@ __all__ = ["main"]
         status.info,
         status.selftest,
         store.store,
+        trace.trace,
     ],
     epilog="Exit status: 0 done, 1 refused or failed, 2 wrong usage.",
 )

@@ -118,16 +118,17 @@ def list_keys(target: Target) -> None:
     )
 
 
-def summary(device: Device) -> str:
-    """For `info`."""
+def summary(device: Device) -> tuple[dict[str, object] | None, str]:
+    """For `info`, as JSON and in words."""
     try:
         state = device.store._state()
     except UnsupportedError:
-        return "not in this firmware"
+        return None, "not in this firmware"
     if not state.exists:
-        return str(state.refusal())
-    labels = ", ".join(map(repr, device.store.labels())) or "no keys"
-    return f"{'unlocked' if state.status is Status.OK else 'locked'}, with {labels}"
+        return None, str(state.refusal())
+    is_unlocked, labels = state.status is Status.OK, device.store.labels()
+    words = f"{'unlocked' if is_unlocked else 'locked'}, with {', '.join(map(repr, labels)) or 'no keys'}"
+    return {"unlocked": is_unlocked, "labels": labels}, words
 
 
 def _facts(device: Device, entry: Entry) -> tuple[str, str]:
