@@ -48,9 +48,10 @@ static int list(command_call *call) {
     unsigned position = position_of(call->body);
     for (; position < PROTOCOL_STORE_KEYS && call->reply_size + LISTED_BYTES <= PROTOCOL_PART_BYTES;
          position++) {
-        uint8_t *entry = call->reply + call->reply_size, length = PROTOCOL_LABEL_BYTES;
+        uint8_t *entry = call->reply + call->reply_size;
         record_name name;
         if (store_identify(position, entry + 1, &name)) {
+            uint8_t length = PROTOCOL_LABEL_BYTES;
             while (length > 0 && name.label[length - 1] == 0) {
                 length--;
             }
