@@ -83,7 +83,7 @@ class _Victim:
         self._import_key()
         self._hangs_after = 0
         for warm_up in (PUBLIC_KEY, request):
-            if self._ask(warm_up) != RIGHT:
+            if not self._is_answered_rightly(warm_up):  # a curve that cannot do it says so here
                 raise BuildError(
                     f"the {warm_up} on {keys.curve.name} is wrong with no fault; run ./make.py test"
                 )
