@@ -173,6 +173,15 @@ def _medium(w1: int = 3, w2: int = 16) -> Profile:
     )
 
 
+def _signing_medium(profile: Profile) -> Profile:
+    """Without the binary units' RAM, the Tang Nano has room for ECDSA."""
+    first, *others = profile.families
+    if first.family is not prime.PRIME:
+        return profile
+    families = replace(first, scheme=prime.ECDSA), *others
+    return replace(profile, families=families, cpu_rom_kib=44, cpu_ram_kib=16)
+
+
 def _hecc_binary(w1: int = 3, w2: int = 14) -> Profile:
     """Fan, Batina and Verbauwhede."""
     family = Support(genus2.BINARY_GENUS2, 83, (genus2.AFFINE_WINDOW, genus2.COMPLETE, genus2.NAF_AFFINE))
@@ -228,6 +237,7 @@ def _ecc_booth(bits: int = 192) -> Profile:
 class Recipe:
     make: Callable[..., Profile]
     options: Mapping[str, Sequence[int] | Sequence[str]] = field(default_factory=dict)
+    after_trimming: Callable[[Profile], Profile] = lambda profile: profile
 
     def usage(self) -> list[str]:
         return [
@@ -245,7 +255,7 @@ RECIPES = {
     "wide": Recipe(_wide, _DIGITS),
     "fast": Recipe(_fast, {"multipliers": (2, 3)}),
     "kummer": Recipe(_kummer),
-    "medium": Recipe(_medium, _DIGITS),
+    "medium": Recipe(_medium, _DIGITS, _signing_medium),
     "binary": Recipe(_binary, _DIGITS),
     "small": Recipe(_small),
     "small-prime": Recipe(_small_prime),
@@ -277,7 +287,7 @@ def find_profile(text: str) -> Profile:
     profile = recipe.make(**{key: chosen[key] for key in chosen.keys() & recipe.options})
     if "families" in chosen:
         families = _chosen_families(profile, str(chosen["families"]))
-        profile, chosen["families"] = trimmed(profile, families), "+".join(families)
+        profile, chosen["families"] = recipe.after_trimming(trimmed(profile, families)), "+".join(families)
     if "countermeasures" in chosen:
         profile = replace(profile, is_guarded=False, has_countermeasures=False)
     return replace(profile, name=name + "".join(f",{key}={chosen[key]}" for key in sorted(chosen)))

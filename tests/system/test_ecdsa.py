@@ -55,6 +55,7 @@ def check_signature(device, curve, private, digest):
         on("standard", "P-256", (1, 31, 32, 33), long=True),
         on("small-prime", "secp160r1", (21,)),
         on("small-prime", "P-256", (32,)),
+        on("medium,families=prime+x25519", "P-256", (32,), full=True),
         on("fast", "brainpoolP256r1", (48,)),
         on("wide", "P-521", (64,)),
         on("wide", "P-384", (20, 48, 49), full=True),

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from litecurve_gateware.profiles import PROFILES
+from litecurve_gateware.profiles import PROFILES, find_profile
 
 from ..bitstream.build import Target, build, elaborated, locked, target_for
 from ..flows.flow import Flow, TooLargeError, fmax
@@ -97,6 +97,7 @@ _OWN = (
     SocRoute("fast", fpga="85F"),
     SocRoute("kummer", seed=3),  # seeds 1 and 2 miss the clock
     SocRoute("medium", "tangnano20k"),
+    SocRoute("medium,families=prime+x25519", "tangnano20k"),
     SocRoute("binary", "tangnano20k"),
     SocRoute("small", "icebreaker"),
     SocRoute("small-prime", "icebreaker"),
@@ -113,7 +114,7 @@ def soc_of(profile: str) -> SocRoute:
 
 def _size(soc: SocRoute) -> int:
     """A guess at how long it routes, which serves only to order the jobs."""
-    profile = PROFILES[soc.profile]
+    profile = find_profile(soc.profile)
     return profile.width * len(profile.units) * (1 + bool(soc.seeds))
 
 

@@ -142,6 +142,8 @@ class Capabilities:
             return UnsupportedError(
                 f"this device's firmware is too old for signatures; build and load the profile `{fitting}` anew"
             )
+        if self.profile == "medium" and self.has(curve):
+            fitting = "medium,families=prime+x25519"  # which fits the same chip
         return UnsupportedError(
             f"this device's profile `{self.profile}` has no signatures on {curve.name}; use the profile `{fitting}`"
         )
