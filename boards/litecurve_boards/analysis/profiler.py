@@ -23,7 +23,7 @@ from ..sim.simulator import FIRMWARE_ELF, image_of
 
 # These run before a request is complete or after its reply is ready, so total_cycles leaves them out.
 _UNCOUNTED = (
-    *("frame_", "send_escaped", "board_receive", "board_send", "board_drop_received"),
+    *("frame_", "crc32_", "send_escaped", "board_receive", "board_send", "board_drop_received"),
     *("board_wipe_stack", "blinders_refill", "chacha20_"),
 )
 _FUNCTIONS_SHOWN = 12

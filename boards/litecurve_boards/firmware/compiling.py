@@ -1,6 +1,5 @@
 """Compiles the firmware, and checks that it fits the ROM and that its stack fits the RAM."""
 
-import itertools
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -34,18 +33,17 @@ INCLUDES = ("-I.", f"-I{FIRMWARE / 'driver'}", "-iquote", str(FIRMWARE / "app"))
 _JOINED = ("driver/*.c", "app/keys/*.c", "app/link/commands.c")
 # Their loops are too short to repay the registers that hoisting takes.
 _JOINING = ("-flto", "-fno-move-loop-invariants")
-# These run seldom, or wait for something slower, so they are compiled for size.
+# These run seldom, or wait for something slower, so they stay apart and are compiled for size.
 _COLD = (
     *(f"driver/{name}.c" for name in ("ecdsa", "ed25519", "edwards", "order", "scheme", "sign", "verify")),
-    *(f"driver/{name}.c" for name in ("comb", "decompress", "subgroup")),
+    *(f"driver/{name}.c" for name in ("comb", "decompress")),
     *(f"app/crypto/{name}.c" for name in ("aead", "drbg", "poly1305")),
-    "app/keys/slots.c",
-    *(f"app/link/{name}.c" for name in ("dispatch", "lasting", "selftest", "signatures")),
+    *(f"app/link/{name}.c" for name in ("lasting", "selftest", "signatures")),
     *(f"app/random/{name}.c" for name in ("noise", "random")),
     "app/store/*.c",
 )
 # Shared prologues, and no path written twice. GCC cannot give the first to only some of the joined sources.
-_SMALLEST = ("-msave-restore", "-fno-thread-jumps", "-fno-jump-tables", "-fno-caller-saves")
+_SMALLEST = ("-Os", "-msave-restore", "-fno-thread-jumps", "-fno-jump-tables", "-fno-caller-saves")
 _SIZES = {"rom": "cpu_rom_kib", "sram": "cpu_ram_kib"}
 _CALLBACKS = {
     "sleep": "board_await_core",
@@ -128,14 +126,13 @@ def build(profile: Profile, soc_headers: dict[str, str], folder: Path) -> Firmwa
         "-o",
         "firmware.elf",
     ]
-    joined, cold = _matching(_JOINED), _matching(_COLD)
+    cold = _matching(_COLD)
+    joined = [path for path in _matching(_JOINED) if path not in cold]
+    rest = [path for path in c_sources() if path not in (*cold, *joined)]
     options = (f"-march={cpu_of(profile).architecture}", *_TARGET, *_CODE, *WARNINGS, *INCLUDES)
     sources = [str(board / "start.S")]
-    for is_joined, is_cold in itertools.product((False, True), repeat=2):
-        group = [path for path in c_sources() if (path in joined, path in cold) == (is_joined, is_cold)]
-        own = (*_JOINING * is_joined, *("-Os",) * is_cold, *_SMALLEST * (is_cold and not is_joined))
-        if group:
-            run([require(f"{_PREFIX}gcc"), *options, *own, "-c", *map(str, group)], folder, "gcc.log")
+    for group, own in ((rest, ()), (cold, _SMALLEST), (joined, _JOINING)):
+        run([require(f"{_PREFIX}gcc"), *options, *own, "-c", *map(str, group)], folder, "gcc.log")
         sources += [f"{path.stem}.o" for path in group]
     try:
         run([require(f"{_PREFIX}gcc"), *options, *link, *sources, "-lgcc"], folder, "gcc.log")

@@ -13,6 +13,7 @@ typedef struct {
     size_t left;         /* and its length */
     uint8_t *reply;
     size_t reply_size;
+    bool describes_device; /* the reply is then DEVICE_DESCRIPTION, which is sent from the ROM */
 } command_call;
 
 /* The next `size` bytes of the request, or NULL. */

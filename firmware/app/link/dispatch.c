@@ -20,7 +20,7 @@ static int hello(command_call *call) {
     slots_drop_tentative();
     random_add_host_entropy(entropy);
     blinders_add_host_entropy(entropy);
-    reply_with(call, DEVICE_DESCRIPTION, sizeof DEVICE_DESCRIPTION - 1);
+    call->describes_device = true;
     return LITECURVE_OK;
 }
 
@@ -71,6 +71,9 @@ int dispatch(command_call *call, uint8_t code) {
     }
     if (lasting_is_meant(call, code)) {
         return lasting_run(call, code);
+    }
+    if (code == COMMAND_EXCHANGE && selftest_passed()) { /* the shortest way, as its cycles count most */
+        return command_compute(call, code);
     }
     switch (code) {
     case COMMAND_HELLO:

@@ -39,12 +39,13 @@ static void send_escaped(uint8_t byte) {
     board_send(byte);
 }
 
-void frame_send(const uint8_t *content, size_t size) {
+void frame_send(const uint8_t *bytes, size_t size, const char *text, size_t text_size) {
     uint32_t crc = UINT32_MAX;
     board_send(PROTOCOL_FLAG);
-    for (size_t i = 0; i < size; i++) {
-        send_escaped(content[i]);
-        crc = crc32_step(crc, content[i]);
+    for (size_t i = 0; i < size + text_size; i++) {
+        uint8_t byte = i < size ? bytes[i] : (uint8_t)text[i - size];
+        send_escaped(byte);
+        crc = crc32_step(crc, byte);
     }
     for (size_t i = 0; i < FRAME_CRC_BYTES; i++, crc >>= 8) {
         send_escaped((uint8_t)~crc);

@@ -18,7 +18,8 @@ typedef struct {
 
 /* Waits for the next flag that closes anything, and says whether that is an intact frame. */
 bool frame_receive(frame *received);
-void frame_send(const uint8_t *content, size_t size);
+/* One frame, whose content is the bytes and then the text. */
+void frame_send(const uint8_t *bytes, size_t size, const char *text, size_t text_size);
 void frame_put_number(uint8_t to[FRAME_NUMBER_BYTES], uint32_t value);
 uint32_t frame_number(const uint8_t from[FRAME_NUMBER_BYTES]);
 

@@ -12,12 +12,13 @@ enum {
     BODY_AT = TOTAL_CYCLES_AT + FRAME_NUMBER_BYTES
 };
 
-_Static_assert(BODY_AT + COMMAND_MAX_REPLY_BYTES + FRAME_CRC_BYTES <= PROTOCOL_MAX_FRAME_BYTES,
+_Static_assert(BODY_AT + LARGER(sizeof DEVICE_DESCRIPTION, COMMAND_MAX_REPLY_BYTES) + FRAME_CRC_BYTES <=
+                   PROTOCOL_MAX_FRAME_BYTES,
                "reply too long");
 
 static frame request;
 static uint8_t reply[BODY_AT + COMMAND_MAX_REPLY_BYTES];
-static size_t reply_size;
+static size_t reply_size, description_size;
 static uint8_t answered_crc[FRAME_CRC_BYTES];
 
 static bool is_repeat(void) {
@@ -53,6 +54,7 @@ static void prepare_reply(litecurve_core *core) {
     frame_put_number(reply + CORE_CYCLES_AT, core->cycles);
     frame_put_number(reply + TOTAL_CYCLES_AT, board_request_cycles());
     reply_size = BODY_AT + call.reply_size;
+    description_size = call.describes_device ? sizeof DEVICE_DESCRIPTION - 1 : 0;
     memcpy(answered_crc, request.bytes + request.size, FRAME_CRC_BYTES);
 }
 
@@ -69,12 +71,12 @@ void link_serve(litecurve_core *core) {
         }
         /* What came meanwhile is a repeat, perhaps with its end to come. Complaining would draw another. */
         expects_remnant = board_drop_received();
-        frame_send(reply, reply_size);
+        frame_send(reply, reply_size, DEVICE_DESCRIPTION, description_size);
         if (has_granted_high_rate()) { /* after a repeat too, as that has lowered the rate again */
             board_raise_rate();
         }
     } else if (!intact && long_enough && !is_remnant) {
-        frame_send(damaged, sizeof damaged);
+        frame_send(damaged, sizeof damaged, NULL, 0);
     }
     litecurve_wipe(request.bytes, request.size + FRAME_CRC_BYTES); /* it may have held a private key */
 }
