@@ -44,7 +44,7 @@ def test_the_formats_are_those_of_the_key_files():
 @pytest.mark.parametrize(
     ("command", "cause"),
     [
-        ("sign", "No such command"),
+        ("encrypt", "No such command"),
         ("info -d sim", "-d goes before the command"),
         ("--baudrate fast info", "--baudrate"),
         ("--baudrate 0 info", "--baudrate"),
