@@ -20,6 +20,7 @@ from litecurve.wording import counted
 
 DEFAULT_CURVES = ("P-256", "X25519", "B-163", "g2-b83", "g2-b127", "g2-p127")
 DEFAULT_SIGNING_CURVES = ("P-256", "Ed25519")
+_LEAST_SIGNING_ORDER = 17
 _FIGURES = ("Cycles", "Core", "Total")
 
 
@@ -61,7 +62,7 @@ def demo(target: Target, names: tuple[str, ...]) -> None:
         signing = curves or [
             load_curve(name) for name in DEFAULT_SIGNING_CURVES if name in facts.signing_curves
         ]
-        signing = [curve for curve in signing if workload.signs_on(device, curve)]
+        signing = [curve for curve in signing if workload.signs_on(device, curve) and _is_large_enough(curve)]
         agreements, trials = [], []
         for curve in curves or _default_curves(facts):
             if curve.family.derives:
@@ -87,6 +88,13 @@ def _free_slot(facts: DeviceInfo) -> int:
     if not free:
         raise DeviceError("the demo needs a free slot, and every slot holds a key; erase one first")
     return free[0]
+
+
+def _is_large_enough(curve: Curve) -> bool:
+    """In a tiny group every nonce may give a zero r or s, and then no signature exists."""
+    if curve.key_order() < _LEAST_SIGNING_ORDER:
+        output.note(f"note: {curve.name} is left out of signing, as its n is below {_LEAST_SIGNING_ORDER}")
+    return curve.key_order() >= _LEAST_SIGNING_ORDER
 
 
 def _default_curves(facts: DeviceInfo) -> list[Curve]:

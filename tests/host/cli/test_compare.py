@@ -81,6 +81,7 @@ def test_one_kind_alone_has_no_ratio_and_a_bare_build_no_protection(cli, offer):
     assert "no level with both" in result.stderr
 
 
+@pytest.mark.long
 def test_a_wrong_result_gives_no_table(cli, offer, monkeypatch):
     offer("B-163")
     monkeypatch.setattr(Device, "scalar_mult", lambda _, curve, *__: ScalarMultResult(curve.generator, 1))

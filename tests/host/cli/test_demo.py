@@ -104,17 +104,26 @@ def test_a_full_device_keeps_its_keys(cli, address, stored):
     assert set(stored()) == slots
 
 
-def test_toy_curves_need_only_their_equations(cli, tmp_path):
-    prime, binary = {"type": "prime", "p": 23}, {"type": "binary", "modulus": 0b100101}
-    curves = {
-        "tiny": {"field": prime, "a": 1, "b": 1},
-        "two": {"field": {"type": "prime", "p": 5}, "a": 2, "b": 0},
-        "binary": {"field": binary, "a": 1, "b": 1},
-        "genus2": {"field": prime, "f": [1, 2, 0, 0, 0, 1]},
-        "binary2": {"field": binary, "f": [3, 0, 1, 1, 0, 1]},
-    }
-    for name, curve in curves.items():
-        (tmp_path / f"{name}.json").write_text(json.dumps(curve))
-    text = done(cli("demo", *(f"{name}.json" for name in curves)))
-    assert re.findall(r"(?m)^(\w+) .* legacy .* match$", text) == list(curves)
-    assert re.search(r"(?m)^tiny .* 1 bit, legacy", text)
+def toy(field, **equation):
+    Path("toy.json").write_text(json.dumps({"field": field, **equation}))
+    return "toy.json"
+
+
+def test_a_tiny_curve_needs_only_its_equation_and_is_not_asked_to_sign(cli):
+    result = cli("demo", toy({"type": "prime", "p": 5}, a=0, b=1))  # n is 3, and every r is 0
+    assert re.search(r"(?m)^toy .* 1 bit, legacy .* match$", done(result))
+    assert "toy is left out of signing" in result.stderr
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(
+    ("field", "equation", "matches"),
+    [
+        ({"type": "prime", "p": 1009}, {"a": 1, "b": 14}, 3),
+        ({"type": "binary", "modulus": 0b100101}, {"a": 1, "b": 1}, 1),
+        ({"type": "prime", "p": 19}, {"f": [3, 4, 0, 14, 0, 1]}, 1),
+        ({"type": "binary", "modulus": 0b100101}, {"f": [3, 0, 1, 1, 0, 1]}, 1),
+    ],
+)
+def test_a_toy_curve_of_each_family_needs_only_its_equation(cli, field, equation, matches):
+    assert done(cli("demo", toy(field, **equation))).count(" match\n") == matches

@@ -145,6 +145,7 @@ def test_a_long_run_is_cut_with_notes(monkeypatch):
     assert list(Path().iterdir()) == []
 
 
+@pytest.mark.long
 def test_a_core_that_answers_unlike_the_soc_is_noticed(monkeypatch):
     take = Recorder.take
     monkeypatch.setattr(
@@ -155,6 +156,7 @@ def test_a_core_that_answers_unlike_the_soc_is_noticed(monkeypatch):
     assert "cannot trace the core" in refusal(trace("--bits", 4))
 
 
+@pytest.mark.long
 def test_a_start_past_the_end_is_refused():
     assert "give an earlier --from" in refusal(trace("--bits", 4, "--from", 10**6))
 
