@@ -62,7 +62,7 @@ def derive(
     """
     from litecurve import keyfiles
 
-    options.require_one(label=label, slot=slot, key=keyfile)
+    options.require_one(slot=slot, key=keyfile, label=label)
     if hkdf is None and (salt, info) != (None, None):
         raise click.UsageError("--salt and --info need --hkdf.")
     inputs.check_paths([keyfile, peer, curve, password_file], path)

@@ -161,7 +161,7 @@ def import_key(
 @pass_target
 def pubkey(target: Target, slot: int | None, label: str | None, public: PublicKeyOutput) -> None:
     """Write the public key of a key on the device."""
-    options.require_one(label=label, slot=slot)
+    options.require_one(slot=slot, label=label)
     public.check_path()
     with target.key(slot, label) as key:
         public.write(key)
@@ -174,7 +174,7 @@ def pubkey(target: Target, slot: int | None, label: str | None, public: PublicKe
 @pass_target
 def erase(target: Target, slot: int | None, label: str | None, every_slot: bool) -> None:
     """Wipe one slot, all of them, or a key of the store."""
-    options.require_one(label=label, slot=slot, all=every_slot or None)
+    options.require_one(slot=slot, all=every_slot or None, label=label)
     if label is not None:
         target.require_lasting_store()
         with target.connect() as device:
@@ -192,7 +192,7 @@ def erase(target: Target, slot: int | None, label: str | None, every_slot: bool)
 
 def _check_place(target: Target, slot: int | None, label: str | None, overwrite: bool) -> None:
     if label is not None:
-        options.require_one(label=label, slot=slot)
+        options.require_one(slot=slot, label=label)
         target.require_lasting_store()
     elif overwrite and slot is None:
         raise click.UsageError("--overwrite needs --slot or --label, to say which key to replace.")

@@ -31,8 +31,8 @@ def _label(_context: click.Context, _option: click.Parameter, value: str | None)
 def require_one(**given: object) -> None:
     """The keywords are options' names, and one that was left out is None."""
     if sum(value is not None for value in given.values()) != 1:
-        *others, last = (f"--{name}" for name in given)
-        raise click.UsageError(f"Give either {', '.join(others)} or {last}.")
+        first, second, *others = (f"--{name}" for name in given)
+        raise click.UsageError(", or else ".join([f"Give either {first} or {second}", *others]) + ".")
 
 
 def _scalar(_context: click.Context, _option: click.Parameter, text: str | None) -> int | None:

@@ -74,7 +74,7 @@ def signer_options(command: Callable[..., None]) -> Callable[..., None]:
         password_file: str | None,
         **others: Any,
     ) -> None:
-        options.require_one(label=label, slot=slot, key=keyfile)
+        options.require_one(slot=slot, key=keyfile, label=label)
         command(signer=Signer(slot, label, keyfile, curve, password_file), **others)
 
     return bundled

@@ -136,6 +136,9 @@ class Store:
         entries = self._entries()
         if found := next((entry for entry in entries if entry.label == label), None):
             return found
+        if label.isdecimal():
+            slots = f"a slot is an int, and this device has slots 0 to {self._can.slot_count - 1}"
+            raise StoreError(f"no key is labelled {label!r}; {slots}", Status.NO_SUCH_KEY)
         if not (state := self._state()).exists:
             raise state.refusal()
         known = ", ".join(sorted(repr(entry.label) for entry in entries)) or "none"

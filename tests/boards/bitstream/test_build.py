@@ -50,6 +50,8 @@ def test_a_cores_verilog_owes_nothing_to_an_earlier_soc(design, tmp_path):
 @pytest.mark.parametrize("profile", ["standard", "wide"])
 def test_the_firmware_fits(design, tmp_path, profile):
     """`./make.py lint` builds that of every profile."""
+    if profile != "standard":
+        design = design_in(tmp_path, "85F", PROFILES[profile])
     built = compiling.build(PROFILES[profile], design.headers, tmp_path)
     assert len(built.words) <= len(design.firmware_rom.placeholder)
     assert 500 < built.stack_bytes <= built.stack_limit
@@ -57,7 +59,7 @@ def test_the_firmware_fits(design, tmp_path, profile):
 
 @pytest.mark.parametrize(
     ("size", "smaller", "message"),
-    [("0x00008000", "0x1000", "overflows the SoC's rom by"), ("0x00004000", "0x2c00", "stack may need")],
+    [("0x0000c000", "0x1000", "overflows the SoC's rom by"), ("0x00004000", "0x3c00", "stack may need")],
 )
 def test_firmware_that_does_not_fit_fails_plainly(design, tmp_path, size, smaller, message):
     headers = design.headers | {"regions.ld": design.headers["regions.ld"].replace(size, smaller)}

@@ -104,7 +104,7 @@ def cut_short(board, case, image, write, tear):
     return board.image
 
 
-def check_recovery(board, name, readings):
+def check_recovery(board, name, readings, moves=False):
     """Either outcome will do. It must then stay, and so must a key that is acknowledged afterwards."""
     case = CASES[name]
     board.restart(readings[0])
@@ -117,7 +117,8 @@ def check_recovery(board, name, readings):
         if (status := board.create()) is Status.STORE_EXISTS:  # a weak mark has come back
             status = board.unlock()
         assert status is Status.OK
-    assert board.add(LATER) is Status.OK
+    for _ in range(1 + moves):  # the second replaces the first, in the other bank
+        assert board.add(LATER, overwrites=True) is Status.OK
     key, keys = found or having()
     outcomes = [keys | {"later": LATER}]
     if name == "erase":  # a mark that is too weak to be seen may show later
@@ -147,9 +148,10 @@ def test_a_cut_in_any_write_leaves_the_old_state_or_the_new(board, name):
     image, writes = writes_of(board, case)
     for write, tear in itertools.product(range(writes), Tear):
         torn = cut_short(board, case, image, write, tear)
-        for readings in READINGS if tear in WEAK_TEARS else READINGS[:1]:
+        sequels = list(itertools.product(READINGS, (False, True)))
+        for readings, moves in sequels if tear in WEAK_TEARS else sequels[:1]:
             board.load(*torn)
-            outcomes.append(check_recovery(board, name, readings))
+            outcomes.append(check_recovery(board, name, readings, moves))
     assert case.before in outcomes and case.after in outcomes
 
 
@@ -167,6 +169,18 @@ def test_more_cuts_during_the_repair_do_no_harm(board, name, full):
             repairs_cut += not board["is_on"]
         check_recovery(board, name, rng.choice(READINGS))
     assert repairs_cut >= 10
+
+
+def test_a_weak_mark_that_a_repair_has_relied_on_holds_through_another_cut(board, full):
+    image, writes = writes_of(board, CASES["change"])
+    for write in range(writes):
+        torn = cut_short(board, CASES["change"], image, write, Tear.ALL_WEAK)
+        for second in range(0, 90, 1 if full else 30):
+            board.load(*torn)
+            board.restart(Weak.AS_ZEROS)
+            board.cut(second, Tear.NOTHING)
+            board.unlock(NEW_KEY)
+            check_recovery(board, "change", (Weak.AS_ONES, Weak.AS_ZEROS))
 
 
 @pytest.mark.parametrize("name", cases("erase", "replace", "change"))

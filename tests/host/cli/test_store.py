@@ -18,8 +18,8 @@ from tests.lasting import flash_with, region_of, stored
         ("store init", 1, "sim --flash"),
         ("keygen P-256 --label a", 1, "sim --flash"),
         ("pubkey --label a", 1, "sim --flash"),
-        ("keygen P-256 --label a --slot 0", 2, "either --label or --slot"),
-        ("erase --label a --all", 2, "either --label, --slot or --all"),
+        ("keygen P-256 --label a --slot 0", 2, "either --slot or --label"),
+        ("erase --label a --all", 2, "either --slot or --all, or else --label"),
         (f"pubkey --label {'a' * 65}", 2, "1 to 64 bytes"),
     ],
 )
