@@ -167,6 +167,14 @@ def test_a_nonce_is_any_number_below_n_alike(device):
     assert sum((count - 15) ** 2 / 15 for count in counts.values()) < 50  # chi squared; by chance 1 in 10^7
 
 
+@pytest.mark.long
+def test_a_group_with_no_signature_says_so(device):
+    """Both of its points have an x of zero."""
+    curve = Curve("three", families.PRIME, 7, (0, 4), Point(0, 2), 3, 1)
+    with pytest.raises(litecurve.InvalidCurveError, match="larger n"):
+        device.generate_key(curve).sign(b"message")
+
+
 def test_an_order_longer_than_the_core_names_a_wider_profile(device):
     key = device.generate_key(LONG_ORDER)
     assert key.exchange(key.public_bytes())

@@ -8,6 +8,7 @@ from litecurve.device import signatures
 from litecurve.device.arguments import PeerLike, peer_bytes
 from litecurve.device.capabilities import Capabilities
 from litecurve.device.usage import Usage, usage_of
+from litecurve.errors import InvalidCurveError
 from litecurve.link.protocol import ID_BYTES, Command
 
 if TYPE_CHECKING:
@@ -75,7 +76,15 @@ class Key:
         """
         self._can.require_signing(self.curve)
         signed = signatures.device_message(self.curve, message, hash, prehashed)
-        return signatures.from_device(self.curve, self._request(Command.SIGN, message=signed))
+        try:
+            return signatures.from_device(self.curve, self._request(Command.SIGN, message=signed))
+        except (
+            InvalidCurveError
+        ):  # the device took the curve with the key, so only its nonces can have failed
+            raise InvalidCurveError(
+                f"in so small a group as that of {self.curve.name}, every nonce gave an r or s of zero; "
+                "use a curve with a larger n"
+            ) from None
 
     def erase(self) -> None:
         self._request(Command.ERASE)
