@@ -117,7 +117,7 @@ def _binary(w1: int = 3, w2: int = 16) -> Profile:
         clock_mhz=45,
         rom_words=1536,
         is_guarded=True,
-        cpu_rom_kib=32,
+        cpu_rom_kib=36,
     )
 
 

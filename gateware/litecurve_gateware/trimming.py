@@ -16,7 +16,7 @@ from .units.serial_prime.unit import SerialPrimeUnit
 _ROM_STEP = 512
 _SHARED_WORDS = 200  # the entry points, the wipe, and what a field's families share
 _COMB_WORDS = 350
-_SMALL_CPU_ROM_KIB = 32
+_SMALL_CPU_ROM_KIB = 36
 
 
 class _Choice(NamedTuple):

@@ -33,10 +33,16 @@ INCLUDES = ("-I.", f"-I{FIRMWARE / 'driver'}", "-iquote", str(FIRMWARE / "app"))
 _JOINED = ("driver/*.c", "app/keys/*.c", "app/link/commands.c")
 # Their loops are too short to repay the registers that hoisting takes.
 _JOINING = ("-flto", "-fno-move-loop-invariants")
-# These run seldom, or wait for something slower, so they stay apart and are compiled for size.
+# Apart, these can share their prologues. But they then keep the joined sources that they call from being inlined, so
+# in a profile that never runs them, they are joined too.
+_SIGNING = tuple(
+    f"driver/{name}.c" for name in ("ecdsa", "ed25519", "edwards", "order", "scheme", "sign", "verify")
+)
+# These run seldom, or wait for something slower, so they are compiled for size.
 _COLD = (
-    *(f"driver/{name}.c" for name in ("ecdsa", "ed25519", "edwards", "order", "scheme", "sign", "verify")),
-    *(f"driver/{name}.c" for name in ("comb", "decompress")),
+    *_SIGNING,
+    *(f"driver/{name}.c" for name in ("comb", "decompress", "subgroup")),
+    "app/keys/slots.c",
     *(f"app/crypto/{name}.c" for name in ("aead", "drbg", "poly1305")),
     *(f"app/link/{name}.c" for name in ("lasting", "selftest", "signatures")),
     *(f"app/random/{name}.c" for name in ("noise", "random")),
@@ -44,6 +50,12 @@ _COLD = (
 )
 # Shared prologues, and no path written twice. GCC cannot give the first to only some of the joined sources.
 _SMALLEST = ("-Os", "-msave-restore", "-fno-thread-jumps", "-fno-jump-tables", "-fno-caller-saves")
+_OPTIONS = {  # by whether a source is joined, and whether it is cold
+    (False, False): (),
+    (False, True): _SMALLEST,
+    (True, False): _JOINING,
+    (True, True): (*_JOINING, "-Os"),
+}
 _SIZES = {"rom": "cpu_rom_kib", "sram": "cpu_ram_kib"}
 _CALLBACKS = {
     "sleep": "board_await_core",
@@ -126,12 +138,12 @@ def build(profile: Profile, soc_headers: dict[str, str], folder: Path) -> Firmwa
         "-o",
         "firmware.elf",
     ]
-    cold = _matching(_COLD)
-    joined = [path for path in _matching(_JOINED) if path not in cold]
-    rest = [path for path in c_sources() if path not in (*cold, *joined)]
+    cold, apart = _matching(_COLD), _matching(_SIGNING) if profile.signing_words else []
+    joined = [path for path in _matching(_JOINED) if path not in apart]
     options = (f"-march={cpu_of(profile).architecture}", *_TARGET, *_CODE, *WARNINGS, *INCLUDES)
     sources = [str(board / "start.S")]
-    for group, own in ((rest, ()), (cold, _SMALLEST), (joined, _JOINING)):
+    for (is_joined, is_cold), own in _OPTIONS.items():
+        group = [path for path in c_sources() if (path in joined, path in cold) == (is_joined, is_cold)]
         run([require(f"{_PREFIX}gcc"), *options, *own, "-c", *map(str, group)], folder, "gcc.log")
         sources += [f"{path.stem}.o" for path in group]
     try:

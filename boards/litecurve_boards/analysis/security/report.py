@@ -79,7 +79,9 @@ def _plot_t(axes: Axes, found: Run, title: str) -> None:
     _label_peak(axes, found)
     axes.set(ylabel=f"t (dotted: ±{THRESHOLD})", xlim=(0, len(found.t)), ymargin=0.12, axisbelow=True)
     axes.grid(axis="y", color="#e4e7eb")
-    axes.set_title(f"{title}: leaking cycles in orange, {found.leaks.sum():,} in all", loc="left", size="medium")
+    axes.set_title(
+        f"{title}: leaking cycles in orange, {found.leaks.sum():,} in all", loc="left", size="medium"
+    )
     axes.xaxis.set_major_formatter("{x:,.0f}")
     axes.yaxis.set_major_formatter("{x:,g}")
 
