@@ -27,6 +27,10 @@ class LinkError(LiteCurveError):
     """The device could not be reached, or did not answer."""
 
 
+class BusyError(LinkError):
+    """Another program has the device's port open."""
+
+
 class DeviceError(LiteCurveError):
     """The device answered, and refused or failed."""
 

@@ -11,7 +11,7 @@ from litecurve.curves import registry
 from litecurve.curves.curve import Curve
 from litecurve.curves.curvefile import load_curve
 from litecurve.curves.elements import Element
-from litecurve.device import signatures
+from litecurve.device import signatures, turns
 from litecurve.device.arguments import PeerLike, PrivateLike, peer_bytes, private_and_public
 from litecurve.device.capabilities import Capabilities
 from litecurve.device.halves import check_halves
@@ -40,8 +40,17 @@ def connect(
 
     With none named, it takes LITECURVE_DEVICE, else the one attached board. `baudrate` is the rate that the
     device starts at. Unless `keep_baudrate`, both ends then go up to the board's highest rate, if that works.
+    If another program has the port, it waits a few seconds for its turn.
     """
-    name = os.fspath(device or os.environ.get("LITECURVE_DEVICE") or ports.only_board())
+    name = device_name(device)
+    return turns.wait_for(lambda: _connect_now(name, baudrate, keep_baudrate))
+
+
+def device_name(given: str | os.PathLike[str] | None) -> str:
+    return os.fspath(given or os.environ.get("LITECURVE_DEVICE") or ports.only_board())
+
+
+def _connect_now(name: str, baudrate: int, keep_baudrate: bool) -> "Device":
     with contextlib.ExitStack() as resources:
         connected = Device(resources.enter_context(open_link(name, baudrate, may_rise=not keep_baudrate)))
         connected._resources = resources.pop_all()

@@ -8,11 +8,12 @@ from litecurve.link import simulation
 _PSEUDO_TERMINAL = re.compile(r"/dev/(pts/|ttys)\d+")
 
 
+def means_busy(error: Exception) -> bool:
+    return _number(error) in (errno.EBUSY, errno.EWOULDBLOCK) or "PermissionError(13" in str(error)
+
+
 def not_opened(address: str, error: Exception) -> str:
-    # pyserial keeps the number only in the error that it was handling, and on Windows only in its text.
-    number = getattr(error, "errno", None) or getattr(error.__context__, "errno", None)
-    if number in (errno.EBUSY, errno.EWOULDBLOCK) or "PermissionError(13" in str(error):
-        return busy(address)
+    number = _number(error)
     if number in (errno.EACCES, errno.EPERM):
         return (
             f"no permission to open {address}; join the `dialout` group, or install the udev rules "
@@ -68,6 +69,11 @@ def no_answer(name: str, baudrate: int, heard: bool) -> str:
     if heard:
         return f"only other data came from {name}; {running}check the cable, that it is a LiteCurve device, and {rate}"
     return f"no answer from {name}; {running}check that the LiteCurve bitstream is loaded, and {rate}"
+
+
+def _number(error: Exception) -> int | None:
+    """pyserial keeps it only in the error that it was handling, and on Windows only in its text."""
+    return getattr(error, "errno", None) or getattr(error.__context__, "errno", None)
 
 
 def _is_program(name: str) -> bool:

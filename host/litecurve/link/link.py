@@ -12,7 +12,7 @@ from typing import NoReturn, Protocol
 
 import serial
 
-from litecurve.errors import LinkError
+from litecurve.errors import BusyError, LinkError
 from litecurve.link import advice, framing, ports
 from litecurve.link.protocol import FLAG, ID_BYTES, MAX_FRAME_BYTES, REPLY, VERSION, Command, Status
 from litecurve.link.rate import Rate
@@ -181,7 +181,7 @@ class Link:
     def _parse(self, content: bytes, request_id: bytes) -> Reply | None:
         """The reply, if this frame is the one to our request."""
         if content == BUSY_NOTICE:
-            raise LinkError(advice.busy(self._name))
+            raise BusyError(advice.busy(self._name))
         if not _is_reply_to(request_id, content):
             return None
         if content[0] != VERSION:

@@ -11,7 +11,7 @@ import serial
 from serial.tools import list_ports
 from serial.tools.list_ports_common import ListPortInfo
 
-from litecurve.errors import LinkError
+from litecurve.errors import BusyError, LinkError
 from litecurve.link import advice
 
 MAX_BAUDRATE = 12_000_000
@@ -87,6 +87,8 @@ def open_port(address: str, baudrate: int) -> serial.SerialBase:
             address, baudrate=baudrate, timeout=_POLL_SECONDS, write_timeout=_WRITE_SECONDS, exclusive=True
         )
     except (OSError, ValueError) as error:
+        if advice.means_busy(error):
+            raise BusyError(advice.busy(address)) from None
         raise LinkError(advice.not_opened(address, error)) from None
     # FTDI bridges otherwise hold a short reply for 16 ms. Other ports have no such mode.
     with contextlib.suppress(AttributeError, NotImplementedError, ValueError):

@@ -1,17 +1,20 @@
 """One simulator, and programs that come and go."""
 
 import os
+import threading
 import time
 
 import pytest
 
 import litecurve
 from litecurve import LinkError
+from litecurve.device import turns
 from litecurve.link import framing, ports
 from litecurve.link.protocol import DEFAULT_BAUDRATE, FLAG, VERSION, Command
 
 
-def test_keys_outlast_a_client_and_a_second_one_is_told_busy(either):
+def test_keys_outlast_a_client_and_a_second_one_is_told_busy(either, monkeypatch):
+    monkeypatch.setattr(turns, "WAIT_SECONDS", 0.1)
     with litecurve.connect(either) as device:
         device.import_key("P-192", 3, slot=5, overwrite=True)
         with pytest.raises(LinkError, match="is busy; close the other"):
@@ -19,6 +22,12 @@ def test_keys_outlast_a_client_and_a_second_one_is_told_busy(either):
         assert device.info().selftest_passed
     with litecurve.connect(either) as device:
         assert device.key(5).curve.name == "P-192"
+
+
+def test_a_second_client_waits_for_its_turn(either):
+    threading.Timer(0.2, litecurve.connect(either).close).start()
+    with litecurve.connect(either) as device:
+        assert device.info().selftest_passed
 
 
 def request(command, request_id):
