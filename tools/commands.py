@@ -71,7 +71,7 @@ def tools_for(name: str, arguments: list[str]) -> list[system.Tool]:
     if {"-h", "--help", "--no-bench"} & set(arguments):
         return []
     if name == "test" and {"--long", "--full"} & set(arguments):
-        return [*system.TESTS, system.MBED_TLS]
+        return list(system.LONG_TESTS)
     return [tool for tool in COMMANDS[name].tools if not (tool is system.LOADER and "--dry-run" in arguments)]
 
 

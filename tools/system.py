@@ -1,5 +1,6 @@
 """The programs that come from the operating system, and their installation on Debian and Ubuntu."""
 
+import glob
 import importlib.util
 import os
 import platform
@@ -14,20 +15,33 @@ from typing import NamedTuple
 from tools.steps import SetupError, say
 
 _PIPED_ANSWER_SECONDS = 2
+_SSH_SERVER_OFF = "/etc/ssh/sshd_not_to_be_run"  # while this exists, Debian starts none
+_KEEP_SSH_SERVER_OFF = ("install", "-D", "-m644", os.devnull, _SSH_SERVER_OFF)
 _OLDEST_SYSTEMS = "Debian 12 and Ubuntu 24.04"
 
 
 class Tool(NamedTuple):
-    program: str
+    program: str  # a name on the PATH, or the pattern of a file that the package brings
     package: str  # Debian's
     oldest: int | None = None  # the first major version that will do
 
 
 FIRMWARE = (Tool("riscv64-unknown-elf-gcc", "gcc-riscv64-unknown-elf", oldest=11),)  # for -misa-spec
 SIMULATOR = (Tool("make", "make"), Tool("g++", "g++"), Tool("verilator", "verilator", oldest=5), *FIRMWARE)
-TESTS = (*SIMULATOR, Tool("openssl", "openssl"), Tool("git", "git"), Tool("iverilog", "iverilog"))
+PKCS11 = (
+    Tool("/usr/include/p11-kit-1/p11-kit/pkcs11.h", "libp11-kit-dev"),
+    Tool("pkcs11-tool", "opensc"),
+    Tool("ssh-keygen", "openssh-client"),
+)
+TESTS = (*SIMULATOR, Tool("openssl", "openssl"), Tool("git", "git"), Tool("iverilog", "iverilog"), *PKCS11)
 LINTERS = (*TESTS, Tool("clang-format", "clang-format"), Tool("cppcheck", "cppcheck"))
-MBED_TLS = Tool("/usr/include/mbedtls/ecdh.h", "libmbedtls-dev")  # a library, known by its header
+SSH_SERVER = Tool("/usr/sbin/sshd", "openssh-server")
+LONG_TESTS = (
+    *TESTS,
+    Tool("/usr/include/mbedtls/ecdh.h", "libmbedtls-dev"),
+    Tool("/usr/lib*/*/engines-3/pkcs11.so", "libengine-pkcs11-openssl"),
+    SSH_SERVER,
+)
 LOADER = Tool("openFPGALoader", "openfpgaloader")
 
 # Debian splits this part of the standard library off.
@@ -64,9 +78,19 @@ def _install(missing: list[Tool]) -> None:
             f"(Debian calls the packages {' '.join(packages)})"
         )
     say(f"Missing system packages: {' '.join(packages)}")
-    _apt_install(packages, _as_root(packages))
+    as_root = _as_root(packages)
+    if SSH_SERVER in missing:
+        _keep_ssh_server_off(as_root)
+    _apt_install(packages, as_root)
     if still_missing := [tool for tool in missing if not _is_present(tool)]:
         raise SetupError(f"{_programs(still_missing)} cannot be found after installation; check PATH")
+
+
+def _keep_ssh_server_off(as_root: list[str]) -> None:
+    """Installing it would start it on every interface. The tests start their own, on loopback."""
+    say(f"The system's SSH server stays off while {_SSH_SERVER_OFF} exists")
+    if subprocess.run([*as_root, *_KEEP_SSH_SERVER_OFF], stdin=subprocess.DEVNULL).returncode:
+        raise SetupError(f"{_SSH_SERVER_OFF} cannot be made, so nothing was installed; the reason is above")
 
 
 def _programs(tools: list[Tool]) -> str:
@@ -77,7 +101,7 @@ def _is_present(tool: Tool) -> bool:
     if tool is VENV_MODULE:
         importlib.invalidate_caches()
         return all(importlib.util.find_spec(name) for name in ("venv", "ensurepip"))
-    return os.path.exists(tool.program) if tool is MBED_TLS else shutil.which(tool.program) is not None
+    return bool(glob.glob(tool.program) if os.path.isabs(tool.program) else shutil.which(tool.program))
 
 
 def _is_debian() -> bool:
@@ -93,11 +117,13 @@ def _as_root(packages: list[str]) -> list[str]:
     """What to put before a command so that it runs as root, with the user's consent."""
     if os.geteuid() == 0:
         return []
-    install = f"apt-get install {' '.join(packages)}"
+    steps = ["apt-get update", f"apt-get install {' '.join(packages)}"]
+    if SSH_SERVER.package in packages:
+        steps.insert(0, " ".join(_KEEP_SSH_SERVER_OFF))
     if not shutil.which("sudo"):
-        raise SetupError(f"as root, run `apt-get update && {install}`, then run this again")
+        raise SetupError(f"as root, run `{' && '.join(steps)}`, then run this again")
     if not _agrees("Install them with sudo apt-get? [y/N] "):
-        raise SetupError(f"run `sudo apt-get update && sudo {install}`, then run this again")
+        raise SetupError(f"run `sudo {' && sudo '.join(steps)}`, then run this again")
     return ["sudo"]
 
 

@@ -82,6 +82,21 @@ def test_an_installation_that_fails_or_has_no_effect(machine, status, cause):
         system.provide(WANTED)
 
 
+def test_the_ssh_server_is_switched_off_before_it_is_installed(machine, monkeypatch):
+    monkeypatch.setattr(system, "SSH_SERVER", WANTED[1])
+    switch = "install -D -m644 /dev/null /etc/ssh/sshd_not_to_be_run"
+    machine.script("install", "exit 1")
+    with pytest.raises(SetupError, match="nothing was installed"):
+        system.provide(WANTED)
+    machine.user(1000)
+    with pytest.raises(SetupError, match=f"`sudo {switch} && sudo apt-get update"):
+        system.provide(WANTED)
+    machine.user(0)
+    machine.script("install", "")
+    system.provide(WANTED)
+    assert machine.calls() == [switch, switch, UPDATE, INSTALL]
+
+
 def test_a_user_who_agrees_gets_sudo(machine, pipe):
     stdin, answers = pipe
     machine.user(1000, stdin)
@@ -157,7 +172,15 @@ def test_each_command_asks_for_its_own_packages():
         return {tool.package for tool in commands.tools_for(name, list(arguments))}
 
     assert packages("demo") == {"make", "g++", "verilator", "gcc-riscv64-unknown-elf"}
-    assert packages("test") - packages("demo") == {"openssl", "git", "iverilog"}
+    assert packages("test") - packages("demo") == {
+        "openssl",
+        "git",
+        "iverilog",
+        "libp11-kit-dev",
+        "opensc",
+        "openssh-client",
+    }
+    assert "openssh-server" in packages("test", "--long") - packages("setup")
     assert packages("lint") - packages("test") == {"clang-format", "cppcheck"}
     for name in ("load", "flash"):
         assert packages(name) - packages(name, "--dry-run") == {"openfpgaloader"}
