@@ -15,6 +15,7 @@ from packaging.utils import canonicalize_name
 from tests.boards.integrate.support import EXAMPLE, expected_output, run_bench
 from tests.checkout import ROOT
 from tests.host.cli.support import clean_environment, lasting_simulator
+from tests.host.pkcs11.support import follow_the_page
 
 SOURCES = ("host", "gateware", "boards", "firmware", "pyproject.toml", "README.md", "LICENSE", ".gitignore")
 
@@ -147,6 +148,14 @@ def test_with_the_fpga_extra_the_demo_runs_on_the_simulator(installation, wheel,
     assert (demo.returncode, demo.stdout.count("match")) == (0, 6), demo.stderr
     power = installation.run("litecurve", "-d", "sim:hecc-binary", "power", "--bits", "8")
     assert (power.returncode, (installation.folder / "power.npz").exists()) == (0, True), power.stderr
+
+
+@pytest.mark.long
+def test_the_hardware_key_page_works_from_the_wheel(installation, wheel, tmp_path):
+    installation.borrow(needed_by("litecurve", "fpga"))
+    installation.pip_install("--no-index", wheel)
+    # With the usual cache, which has the simulator that the same sources give.
+    follow_the_page(tmp_path, installation.folder / "bin", clean_environment(PYTHONPATH=""))
 
 
 def test_without_the_fpga_extra_an_export_names_it(installation, wheel):
