@@ -45,7 +45,15 @@ class _Polled(serial.SerialBase):
 
 
 class PolledTerminal(_Polled, serial.Serial):
-    pass
+    def open(self) -> None:
+        """Tries the lock read-only first. The simulator takes any writer that closes for its client leaving."""
+        probe = os.open(str(self.port), os.O_RDONLY | os.O_NOCTTY | os.O_NONBLOCK)
+        try:
+            fcntl.flock(probe, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            fcntl.flock(probe, fcntl.LOCK_UN)
+            super().open()
+        finally:
+            os.close(probe)  # only now, so that a board sees its port opened once
 
 
 class PolledSocket(_Polled, protocol_socket.Serial):

@@ -30,6 +30,16 @@ def test_a_second_client_waits_for_its_turn(either):
         assert device.info().selftest_passed
 
 
+def test_a_client_that_waits_costs_the_first_none_of_its_replies(address):
+    with ports.open_port(address, DEFAULT_BAUDRATE) as first:
+        first.write(request(Command.STATE, b"not lost"))
+        while first.in_waiting < 20:
+            time.sleep(0.01)
+        with pytest.raises(LinkError, match="is busy"):
+            ports.open_port(address, DEFAULT_BAUDRATE)
+        assert frames_until(os.urandom(8), first.write, lambda: ports.read_available(first)) == [b"not lost"]
+
+
 def request(command, request_id):
     return framing.encode(bytes([VERSION, command.code]) + request_id)
 
