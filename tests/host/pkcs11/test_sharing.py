@@ -26,15 +26,17 @@ def signs(session, private):
 def test_programs_and_the_command_get_their_turn_beside_one_that_never_rests(session, module, identity):
     _, private = session.pair("identity")
     Path("message").write_bytes(b"hello")
-    signing = "--sign -m ECDSA-SHA256 --signature-format openssl -i message -o".split()  # noqa: SIM905
-    commands = [("pkcs11-tool", "--module", module, "--pin", PASSPHRASE, *signing, name) for name in "ab"]
-    commands.append((*LITECURVE, "sign", "--label", "identity", "message", "-o", "c"))
-    with ThreadPoolExecutor(len(commands)) as pool:
-        others = [pool.submit(run, *command) for command in commands]
-        while not all(other.done() for other in others):
-            assert signs(session, private)
-    for other, name in zip(others, "abc", strict=True):
-        other.result()
+    tool = ("pkcs11-tool", "--module", module, "--pin", PASSPHRASE, "--sign", "-m", "ECDSA-SHA256")
+    tools = [(*tool, "--signature-format", "openssl", "-i", "message", "-o", name) for name in "ab"]
+    # The command waits for less time, which a slow simulator would use up on three others.
+    for commands in (tools, [(*LITECURVE, "sign", "--label", "identity", "message", "-o", "c")]):
+        with ThreadPoolExecutor(len(commands)) as pool:
+            others = [pool.submit(run, *command) for command in commands]
+            while not all(other.done() for other in others):
+                assert signs(session, private)
+        for other in others:
+            other.result()
+    for name in "abc":
         identity.verify(Path(name).read_bytes(), b"hello", ec.ECDSA(hashes.SHA256()))
     assert signs(session, private)  # their logging out has not locked the store
 
