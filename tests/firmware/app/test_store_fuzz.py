@@ -41,9 +41,9 @@ def _key_parts(seed):
     return wire.pack_curve(curve, for_keys=True), private, wire.pack_element(curve, curve.generator)
 
 
-def hostile_region(rng):
+def hostile_region(rng, version):
     """Records are malformed before they are sealed, and altered afterwards with and without a good CRC."""
-    region, handles, secrets = stores.region(key=KEY, version=rng.choice([1] * 15 + [2])), [], []
+    region, handles, secrets = stores.region(key=KEY, version=version), [], []
     for position in range(rng.choice([3, 10, KEYS])):
         described, private, element = key_parts(rng)
         nonce, name = rng.randbytes(12), stores.name_field(f"key {position}")
@@ -102,8 +102,8 @@ def test_every_request_is_answered_without_misusing_memory_or_showing_a_secret(
     profile, firmware, tmp_path, full
 ):
     rng, reached = random.Random(profile), set()
-    for _ in range(1000 if full else 40):
-        region, handles, secrets = hostile_region(rng)
+    for run in range(1000 if full else 50):
+        region, handles, secrets = hostile_region(rng, version=2 if run % 10 == 0 else 1)
         (tmp_path / "region").write_bytes(region)
         requests = [(Command.HELLO, bytes(32)), *(request(rng, handles) for _ in range(100))]
         stream = b"".join(
