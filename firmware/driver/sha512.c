@@ -103,7 +103,7 @@ static void compress(lc_sha512 *hash) {
 }
 
 /* Where the i-th byte of a run of big-endian words lies in memory. */
-static inline size_t place(size_t i) { return LC_BYTE_PLACE(0) == 0 ? i ^ 7 : i; }
+static inline size_t place(size_t i) { return i ^ (LC_BYTE_PLACE(0u) ? 0 : 7); }
 
 void lc_sha512_start(lc_sha512 *hash) {
     for (unsigned i = 0; i < 8; i++) {
@@ -134,9 +134,10 @@ void lc_sha512_finish(lc_sha512 *hash, uint32_t number[LC_SHA512_WORDS]) {
     }
     hash->block[15] = hash->length << 3;
     compress(hash);
+    uint8_t *digest = (uint8_t *)number;
     for (size_t i = 0; i < 4 * LC_SHA512_WORDS; i++) {
         volatile uint8_t *byte = (uint8_t *)hash->state + place(i);
-        ((uint8_t *)number)[LC_BYTE_PLACE(i)] = *byte;
+        digest[LC_BYTE_PLACE(i)] = *byte;
         *byte = 0;
     }
 }
