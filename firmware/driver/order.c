@@ -8,6 +8,7 @@
 #define LEAST_BITS (LC_PRIME_BITS < 256 ? LC_PRIME_BITS : 256u)
 
 bool lc_order_fits(const litecurve_curve *curve) {
+    // cppcheck-suppress unsignedLessThanZero ; in a profile with no prime field, nothing fits
     return curve->n[0] % 2 == 1 && lc_bit_length(curve->order, curve->order_bytes) <= LC_PRIME_BITS;
 }
 
