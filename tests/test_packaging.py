@@ -119,7 +119,10 @@ def test_the_pins_cover_the_package_its_extra_and_each_other():
         assert versions[canonicalize_name(requirement.name)] in requirement.specifier
 
 
-@pytest.mark.parametrize("source", ["wheel", "git", pytest.param("resolved", marks=pytest.mark.full)])
+@pytest.mark.parametrize(
+    "source",
+    ["wheel", pytest.param("git", marks=pytest.mark.long), pytest.param("resolved", marks=pytest.mark.full)],
+)
 def test_the_plain_install_talks_to_a_device_without_litex(installation, wheel, repository, address, source):
     if source == "resolved":
         installation.pip_install(wheel)
@@ -132,7 +135,7 @@ def test_the_plain_install_talks_to_a_device_without_litex(installation, wheel, 
     assert "No module named 'litex'" in installation.run("python", "-c", "import litex").stderr
 
     demo = installation.run("litecurve", "-d", address, "demo", "P-192")
-    assert (demo.returncode, demo.stdout.count("match")) == (0, 1), demo.stderr
+    assert (demo.returncode, demo.stdout.count("match")) == (0, 3), demo.stderr  # agreed, signed and verified
     for command in ("info", "power"):
         simulator = installation.run("litecurve", "-d", "sim", command)
         assert (simulator.returncode, simulator.stderr.count("\n")) == (1, 1)

@@ -81,7 +81,7 @@ def test_another_generator_gets_a_table_of_its_own(device, name):
         (families.PRIME, 4, 1),
         (families.PRIME, 7, 2),
         (families.BINARY_GENUS2, 3, 2),
-        (families.BINARY_GENUS2, 7, 2),
+        pytest.param(families.BINARY_GENUS2, 7, 2, marks=pytest.mark.long),
     ],
 )
 def test_toy_curves_meet_the_special_cases_and_are_right(device, full, family, bits, cofactor):

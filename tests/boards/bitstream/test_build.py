@@ -47,7 +47,7 @@ def test_a_cores_verilog_owes_nothing_to_an_earlier_soc(design, tmp_path):
     assert "LiteCurveSoC" not in (tmp_path / "litecurve.v").read_text()
 
 
-@pytest.mark.parametrize("profile", ["standard", "wide"])
+@pytest.mark.parametrize("profile", ["standard", pytest.param("wide", marks=pytest.mark.long)])
 def test_the_firmware_fits(design, tmp_path, profile):
     """`./make.py lint` builds that of every profile."""
     if profile != "standard":

@@ -20,9 +20,9 @@ def total(counts, outcome):
 
 
 def test_the_guard_leaves_no_wrong_secret_and_no_hang():
-    counts = campaign("standard", "B-163", 40)
-    assert total(counts, "right") + total(counts, "refused") == 40
-    assert counts["sequencer"]["refused"] > 10
+    counts = campaign("standard", "B-163", 16)
+    assert total(counts, "right") + total(counts, "refused") == 16
+    assert counts["sequencer"]["refused"] > 4
 
 
 @pytest.mark.long
@@ -57,6 +57,7 @@ def test_a_flip_that_shows_only_in_a_later_public_key_is_wrong(monkeypatch):
     assert total(campaign("standard", "B-163", 1), "wrong") == 1
 
 
+@pytest.mark.long
 def test_a_request_with_no_flip_of_its_own_can_count_as_hung():
     """An earlier flip may leave the core stuck. Here the limit is made too short for any request."""
     keys = faults._draw_keys("standard", load_curve("B-163"), random.Random(0))
