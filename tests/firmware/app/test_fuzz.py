@@ -104,7 +104,10 @@ def valid_request(rng, handles, usual, erases, last_id):
         Command.TENTATIVE: flag,
         Command.ERASE_SLOT: slot if rng.random() < 0.2 else b"\0",
     }
-    command = rng.choice([command for command in WITHOUT_STORE if erases or "ERASE" not in command.name])
+    usable = [command for command in WITHOUT_STORE if erases or "ERASE" not in command.name]
+    command = rng.choice(
+        usable + [Command.EXCHANGE_ONCE, Command.GENERATE] * 5
+    )  # most rare statuses are theirs
     command = Command.MORE if any(last_id) and rng.random() < 0.5 else command
     return command, bodies[command], element
 
@@ -127,7 +130,7 @@ def test_every_intact_request_gets_one_reply_and_no_memory_is_misused(profile, f
     # Where most curves are refused, the slots would never fill.
     usual = exchanged_curves(profile) if profile.name in {*papers.CASES, "kummer"} else CURVES
     last_id = bytes(ID_BYTES)
-    for number in range(1, 200_000 if full else 16_000):
+    for number in range(1, 200_000 if full else 20_000):
         command, body, element = valid_request(rng, handles, usual, number % 4000 < 3000, last_id)
         request_id = number.to_bytes(ID_BYTES)
         if command is not Command.MORE:

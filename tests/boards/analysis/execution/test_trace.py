@@ -147,6 +147,7 @@ def test_a_long_run_is_cut_with_notes(monkeypatch):
 
 @pytest.mark.long
 def test_a_core_that_answers_unlike_the_soc_is_noticed(monkeypatch):
+    assert trace("--bits", 4).exit_code == 0  # and what it builds first is not said again
     take = Recorder.take
     monkeypatch.setattr(
         Recorder,
@@ -158,6 +159,7 @@ def test_a_core_that_answers_unlike_the_soc_is_noticed(monkeypatch):
 
 @pytest.mark.long
 def test_a_start_past_the_end_is_refused():
+    assert trace("--bits", 4).exit_code == 0
     assert "give an earlier --from" in refusal(trace("--bits", 4, "--from", 10**6))
 
 
