@@ -62,7 +62,7 @@ static const lc_step with_no_cofactor[] = {
     {.begin = lc_begin_loading, .end = lc_end_loading},
     {.begin = test_equation_and_prepare, .end = lc_end_equation},
     {.begin = lc_begin_key, .end = lc_end_multiplying},
-    {.begin = check_secret, .end = lc_end_result_check},
+    {.begin = check_secret, .end = lc_end_plainly},
     {.begin = wipe_and_deliver, .end = conclude_secret},
 };
 
@@ -72,7 +72,7 @@ static const lc_step with_quick_test[] = {
     {.begin = test_subgroup_and_prepare, .end = end_subgroup},
     {.begin = lc_begin_key, .end = lc_end_multiplying},
     {.begin = begin_cofactor, .end = lc_end_multiplying},
-    {.begin = check_secret, .end = lc_end_result_check},
+    {.begin = check_secret, .end = lc_end_plainly},
     {.begin = wipe_and_deliver, .end = conclude_secret},
 };
 
@@ -83,7 +83,7 @@ static const lc_step with_order_test[] = {
     {.begin = lc_begin_twice, .end = lc_end_twice},
     {.begin = prepare_and_multiply, .end = lc_end_multiplying},
     {.begin = begin_cofactor, .end = lc_end_multiplying},
-    {.begin = check_secret, .end = lc_end_result_check},
+    {.begin = check_secret, .end = lc_end_plainly},
     {.begin = wipe_and_deliver, .end = conclude_secret},
 };
 

@@ -72,6 +72,10 @@ bool lc_judge(litecurve_call *call, uint32_t flags, litecurve_status if_rejected
     return flags != 0 && lc_fail(call, flags == LC_FLAG_REJECTED ? if_rejected : LITECURVE_CORE_FAULT);
 }
 
+bool lc_end_plainly(litecurve_call *call, uint32_t flags) {
+    return lc_judge(call, flags, LITECURVE_CORE_FAULT);
+}
+
 bool lc_begin_loading(litecurve_call *call) {
     const litecurve_curve *curve = call->curve;
     const lc_family *family = lc_family_of(curve);

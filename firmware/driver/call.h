@@ -28,6 +28,8 @@ static inline bool lc_fail(litecurve_call *call, litecurve_status status) {
 }
 /* Ends a test whose program has run. */
 bool lc_judge(litecurve_call *call, uint32_t flags, litecurve_status if_rejected);
+/* Ends a program that raises a flag only after a fault. */
+bool lc_end_plainly(litecurve_call *call, uint32_t flags);
 
 /* Loads the curve into a wiped core, and then the element that `input` encodes, if its form and range are
  * right. */

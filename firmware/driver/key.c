@@ -62,7 +62,3 @@ bool lc_begin_result_check(litecurve_call *call) {
     lc_encoding_of(call->curve)->load(call->core, call->curve, &call->element);
     return lc_begin_equation(call);
 }
-
-bool lc_end_result_check(litecurve_call *call, uint32_t flags) {
-    return lc_judge(call, flags, LITECURVE_CORE_FAULT);
-}

@@ -12,6 +12,5 @@ bool lc_begin_key(litecurve_call *call);
 
 /* Tests the CPU's own copy of the result, from which the bytes that leave are taken as they are. */
 bool lc_begin_result_check(litecurve_call *call);
-bool lc_end_result_check(litecurve_call *call, uint32_t flags);
 
 #endif

@@ -49,10 +49,6 @@ bool lc_begin_order(litecurve_call *call) {
     return lc_run(call, lc_family_of(call->curve)->programs[LC_JOB_SET_UP]);
 }
 
-bool lc_end_plainly(litecurve_call *call, uint32_t flags) {
-    return lc_judge(call, flags, LITECURVE_CORE_FAULT);
-}
-
 bool lc_run_on_numbers(litecurve_call *call, unsigned job, unsigned first, unsigned last) {
     const litecurve_signature_call *whole = lc_whole(call);
     for (unsigned number = first; number <= last; number++) {

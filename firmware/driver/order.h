@@ -20,7 +20,6 @@ void lc_split_wide(litecurve_signature_call *whole, unsigned high, const uint32_
 /* A step that wipes the core between two fields, and one that loads n's. lc_end_plainly ends each. */
 bool lc_begin_switch(litecurve_call *call);
 bool lc_begin_order(litecurve_call *call);
-bool lc_end_plainly(litecurve_call *call, uint32_t flags);
 
 /* Runs the scheme's program for `job` on the numbers from `first` to `last`. */
 bool lc_run_on_numbers(litecurve_call *call, unsigned job, unsigned first, unsigned last);

@@ -43,7 +43,7 @@ void litecurve_start_public_key(litecurve_call *call, litecurve_core *core, uint
         {.begin = lc_begin_equation, .end = lc_end_equation},
         {.begin = lc_begin_table_for_key, .end = lc_end_table},
         {.begin = begin_multiplying, .end = lc_end_multiplying},
-        {.begin = deliver_and_check, .end = lc_end_result_check},
+        {.begin = deliver_and_check, .end = lc_end_plainly},
         {.begin = lc_begin_wipe, .end = conclude_public},
     };
     if (lc_open(call, core, curve, public_key)) {

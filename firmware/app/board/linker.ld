@@ -10,7 +10,7 @@ SECTIONS {
         *(.text.lc_complete* .text.litecurve_poll* .text.board_await_core .text.board_keep_alive)
         *(.text.lc_end_loading .text.lc_sec1_load .text.load_divisor .text.lc_write_ports)
         *(.text.lc_end_multiplying .text.lc_end_method* .text.lc_sec1_read .text.read_divisor .text.lc_read_ports)
-        *(.text.check_secret .text.lc_end_result_check .text.wipe_and_deliver .text.conclude_secret)
+        *(.text.check_secret .text.lc_end_plainly .text.wipe_and_deliver .text.conclude_secret)
         *(.text .text.* .rodata .rodata.* .srodata .srodata.*)
         . = ALIGN(4);
     } > rom
