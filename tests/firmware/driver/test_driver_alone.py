@@ -5,6 +5,7 @@ import subprocess
 
 import pytest
 
+from litecurve_boards.firmware import stack
 from litecurve_boards.firmware.compiling import WARNINGS
 from litecurve_boards.firmware.driver_files import driver_files
 from litecurve_gateware.profiles import PROFILES
@@ -55,3 +56,20 @@ def test_a_variable_or_a_call_into_libc_would_be_noticed(tmp_path):
         void *litecurve_raw_shared_secret(void) { return malloc(++calls); }
     """
     assert objections(tmp_path, {"stray.c": source}, "rv32i", "-Os") == {"malloc", "calls"}
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(("profile", "signing_kib", "other_kib"), [("standard", 3, 1.5), ("wide", 4.5, 2.5)])
+def test_no_call_needs_more_stack_than_the_manual_says(tmp_path, profile, signing_kib, other_kib):
+    files = driver_files(PROFILES[profile]) | {"callback.c": "void callback(void) {}"}
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    flags = ("-march=rv32im", "-mabi=ilp32", "-ffreestanding", "-O2", "-fno-ipa-icf", "-fcallgraph-info=su")
+    subprocess.run(["riscv64-unknown-elf-gcc", *flags, "-c", *tmp_path.glob("*.c")], cwd=tmp_path, check=True)
+    graph = "".join(path.read_text() for path in tmp_path.glob("*.ci"))
+    callbacks = dict.fromkeys(("sleep", "random", "source"), "callback")
+    calls = re.findall(r"(?m)^\w+ (litecurve_\w+)\(", files["litecurve.h"])
+    depths = {name: stack.worst_case(graph, name, callbacks) / 1024 for name in calls}
+    signing = max(depths.pop("litecurve_sign"), depths.pop("litecurve_verify"))
+    assert other_kib < signing <= signing_kib
+    assert max(depths.values()) <= other_kib
