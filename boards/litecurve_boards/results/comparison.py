@@ -13,6 +13,9 @@ from ..common.markdown import millions, ratio
 from .choices import CHOICES
 from .reader import Results, Row
 from .routed import soc_of
+from .toggles import toggles_job
+
+Bar = tuple[str, str, float, str]  # a curve, what it runs on, the length, and what follows that number
 
 _KINDS = {1: ("ECC", "#1f6fb2"), 2: ("HECC", "#c2571a")}
 # At each level, the elliptic curve that the others are divided by comes first.
@@ -26,12 +29,12 @@ _CORES = (
     *("standard,families=prime+x25519", "standard,families=genus2-prime", "standard,families=genus2-binary"),
     *("small-prime,families=prime", "small"),
 )
-# The runs of the papers' studies that take a whole scalar in constant time: a curve, a multiplier, and the job.
-_TOGGLES = (
-    ("B-163", "16 bits a cycle", "ecc-binary,digit=16,divider=0/ladder-lopez-dahab"),
-    ("B-163", "1 bit a cycle", "ecc-binary,digit=1,divider=0/ladder-lopez-dahab"),
-    ("g2-p81", "1 bit a cycle", "hecc-lowpower,adder=single,inverse=montgomery/always-add-affine"),
+# A profile, a curve, and the curve on `standard` that it is divided by.
+_TOGGLED = (
+    *(("standard", curve, level[0]) for level in _LEVELS for curve in level),
+    ("kummer", "g2-b127", "P-256"),
 )
+JOBS = tuple(toggles_job(profile, curve) for profile, curve, _ in _TOGGLED)
 
 
 def tables(results: Results) -> dict[str, str]:
@@ -44,7 +47,7 @@ def tables(results: Results) -> dict[str, str]:
         "compared builds": results.table("Curve|Kind|Profile|Chip|LUTs|DSPs|Time", _soc, _SOCS),
         "compared area": results.table("Curve|Kind|Core|LUTs|DSPs|Block RAMs|Time at Fmax", _core, _CORES),
         "compared toggles": results.table(
-            "Curve|Kind|Profile|Multiplier|Cycles|Toggles, millions|Toggles a cycle", _toggles, _TOGGLES
+            "Curve|Kind|Security, bits|Profile|Toggles a cycle|Toggles, millions|Ratio", _toggles, _TOGGLED
         ),
     }
 
@@ -78,10 +81,11 @@ def _core(results: Results, profile: str) -> Row:
 
 
 def _toggles(results: Results, run: tuple[str, str, str]) -> Row:
-    curve, multiplier, job = run
-    cycles, toggles = (results.read(f"energy/{job}", key) for key in ("cycles", "toggles"))
-    profile = f"`{job.partition(',')[0]}`"
-    return curve, _kind(curve)[0], profile, multiplier, cycles, millions(toggles), round(toggles / cycles)
+    profile, curve, first = run
+    cycles, toggles = (results.read(f"toggles/{profile}/{curve}", key) for key in ("cycles", "toggles"))
+    facts = curve, _kind(curve)[0], load_curve(curve).security_bits, f"`{profile}`"
+    unit = results.read(f"toggles/standard/{first}", "toggles")
+    return *facts, round(toggles / cycles), millions(toggles), ratio(toggles, unit)
 
 
 def plot(results: Results) -> Figure:
@@ -93,23 +97,25 @@ def plot(results: Results) -> Figure:
         for profile, core in cores.items()
     ]
     toggles = [
-        (curve, multiplier, results.read(f"energy/{job}", "toggles") / 1e6, "")
-        for curve, multiplier, job in _TOGGLES
+        (curve, profile, results.read(f"toggles/{profile}/{curve}", "toggles") / 1e6, "")
+        for profile, curve, _ in _TOGGLED
+        if curve in _LEVELS[-1]
     ]
-    figure = Figure((7.5, 6.8), layout="constrained")
+    figure = Figure((7.5, 7.8), layout="constrained")
     speed, area, activity = figure.subplots(3, height_ratios=[len(times), len(areas), len(toggles)])
-    _bars(
-        speed, "One multiplication at 128 bits of security, ms", sorted(times, key=lambda bar: bar[2]), ".2f"
-    )
+    _bars(speed, "One multiplication at 128 bits of security, ms", _rising(times), ".2f")
     _bars(area, "LUTs of a core for that family alone, at 128 bits", areas, ",")
-    _bars(activity, "Millions of toggles in a multiplication, at 80 bits", toggles, ".0f")
+    _bars(activity, "Millions of toggles in a multiplication, at 128 bits", _rising(toggles), ".0f")
     kinds = [Patch(color=colour, label=name) for name, colour in _KINDS.values()]
     speed.legend(handles=kinds, frameon=False, loc="upper right")
     return figure
 
 
-def _bars(axes: Axes, title: str, bars: Sequence[tuple[str, str, float, str]], spelling: str) -> None:
-    """A bar is a curve, what it runs on, its length, and what follows that number."""
+def _rising(bars: Sequence[Bar]) -> list[Bar]:
+    return sorted(bars, key=lambda bar: bar[2])
+
+
+def _bars(axes: Axes, title: str, bars: Sequence[Bar], spelling: str) -> None:
     curves, _, lengths, _ = zip(*bars, strict=True)
     drawn = axes.barh(range(len(bars)), lengths, color=[_kind(curve)[1] for curve in curves])
     axes.bar_label(drawn, [f"{length:{spelling}}{more}" for *_, length, more in bars], padding=3, size=8)

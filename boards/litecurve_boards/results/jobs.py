@@ -1,6 +1,6 @@
 """Every job of `./make.py bench`, the quick kinds first."""
 
-from . import choices, cycles, paper_jobs, routed, security, signatures, studies, throughput
+from . import choices, comparison, cycles, paper_jobs, routed, security, signatures, studies, throughput
 
 JOBS = (
     *cycles.JOBS,
@@ -9,6 +9,7 @@ JOBS = (
     *throughput.JOBS,
     *paper_jobs.JOBS,
     *studies.JOBS,
+    *comparison.JOBS,
     *security.JOBS,
     *routed.JOBS,
 )
