@@ -25,7 +25,7 @@ def tables(results: Results) -> dict[str, str]:
     compared = dict.fromkeys((*(peer.curve for peer in PEERS), *_HEADLINE))
     return {
         "headline": results.table(
-            "Curve|Scalar|`standard`, cycles|Time|`fast`, cycles|Time|Fewest cycles of an open peer",
+            "Curve|Scalar|`standard`, cycles|Time|Fastest profile|Cycles|Time|Fewest cycles of an open peer",
             _headline,
             (
                 (curve, blinded)
@@ -88,10 +88,12 @@ def _best_open_peer(curve: str, blinded: bool) -> Peer | None:
 
 def _headline(results: Results, request: tuple[str, bool]) -> Row:
     curve, blinded = request
-    ours = {name: (cycles, _time(name, cycles)) for name, cycles in _like(results, curve, blinded).items()}
+    cycles = _like(results, curve, blinded)
+    fastest = min(cycles, key=lambda profile: cycles[profile] / PROFILES[profile].clock_mhz)
+    usual, quickest = ((cycles[name], _time(name, cycles[name])) for name in ("standard", fastest))
     best = _best_open_peer(curve, blinded)
     beside = best and f"{best.cycles:,}: {best.design}, from {best.source}"
-    return curve, _scalar(blinded), *ours["standard"], *ours.get("fast", (None, None)), beside
+    return curve, _scalar(blinded), *usual, f"`{fastest}`", *quickest, beside
 
 
 def _ours(results: Results, run: Run) -> Row:

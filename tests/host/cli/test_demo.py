@@ -31,7 +31,8 @@ def test_every_family_agrees_and_the_slots_stay_as_they_were(cli, stored):
         ("g2-b127", 32, "reference"),
         ("g2-p127", 32, "reference"),
     ]
-    readme = (ROOT / "README.md").read_text()
+    manual = (ROOT / "docs" / "getting-started.md").read_text()
+    assert re.search(r"Self-test: passed .*", stdout)[0] in manual
     clock_mhz = float(re.search(r"([\d.]+) MHz", stdout)[1])
     for curve, _, _ in shown:
         _, _, security, cycles, core, total, result = summary(stdout, curve)
@@ -40,7 +41,7 @@ def test_every_family_agrees_and_the_slots_stay_as_they_were(cli, stored):
         assert core_ms == pytest.approx(int(cycles.replace(",", "")) / clock_mhz / 1000, abs=0.006)
         assert total_ms > core_ms > 0
         assert result == "match"
-        assert summary(readme, curve)[:5] == summary(stdout, curve)[:5]  # the total moves with the compiler
+        assert summary(manual, curve)[:5] == summary(stdout, curve)[:5]  # the total moves with the compiler
     signed = re.findall(
         r"(\S+) signature of 64 bytes\n  device +[0-9a-f]{128,}\n  OpenSSL +accepts it\n", stdout
     )

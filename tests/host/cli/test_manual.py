@@ -31,6 +31,11 @@ def test_the_manual_has_every_public_name():
     assert [name for name in (*litecurve.__all__, *members) if not re.search(rf"`{name}\b", manual)] == []
 
 
+def test_the_readme_leads_to_every_page():
+    readme = (ROOT / "README.md").read_text()
+    assert [page.name for page in ROOT.glob("docs/*.md") if f"(docs/{page.name})" not in readme] == []
+
+
 def test_every_link_leads_to_a_file_and_a_heading():
     def anchors(page):
         titles = re.findall(r"(?m)^#+ (.*)", page.read_text())
