@@ -115,7 +115,7 @@ def test_random_curves_match_textbook_arithmetic(device, full, family):
         (families.BINARY, 7, 4),
         (families.BINARY, 8, 4),
         (families.BINARY, 7, 6),
-        (families.PRIME_GENUS2, 4, 3),
+        pytest.param(families.PRIME_GENUS2, 4, 3, marks=pytest.mark.long),
         (families.BINARY_GENUS2, 4, 4),
         (families.BINARY_GENUS2, 5, 2),
         (families.BINARY_GENUS2, 5, 6),

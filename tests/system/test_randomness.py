@@ -121,6 +121,7 @@ def test_a_source_that_sticks_later_is_caught(start):
             key.public_bytes()
 
 
+@pytest.mark.long
 def test_raw_samples_come_after_a_failed_self_test(start, tmp_path):
     image = shutil.copytree(simulator.image_of("standard"), tmp_path / "image")
     (rom,) = image.glob("*firmware.init")

@@ -95,6 +95,7 @@ def test_genus2_invalid_elements(device, full, name):
                 device.scalar_mult(curve, 5, element)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("name", ["g2-p5", "g2-b5"])
 def test_every_element_of_a_toy_group(device, full, name):
     curve, rng = curve_of(name), random.Random(name)

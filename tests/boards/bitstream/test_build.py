@@ -57,6 +57,7 @@ def test_the_firmware_fits(design, tmp_path, profile):
     assert 500 < built.stack_bytes <= built.stack_limit
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("size", "smaller", "message"),
     [("0x0000c000", "0x1000", "overflows the SoC's rom by"), ("0x00004000", "0x3c00", "stack may need")],

@@ -78,7 +78,8 @@ def test_all_that_a_flow_infers_is_timed_after_routing(board, tmp_path):
     assert tools.utilisation(report, tmp_path)["luts"] > 16
 
 
-@pytest.mark.parametrize("case", ["LUT RAM", pytest.param("a DSP's port C", marks=pytest.mark.long)])
+@pytest.mark.long
+@pytest.mark.parametrize("case", ["LUT RAM", "a DSP's port C"])
 def test_a_planted_cell_fails_the_build_before_routing(case, tmp_path):
     board, logic, named = PLANTED[case]
     with pytest.raises(BuildError, match=rf"(?s)lacks delays for 1 of .*{named}"):

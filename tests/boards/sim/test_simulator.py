@@ -70,6 +70,7 @@ def test_closing_it_frees_its_tcp_port(soc):
         litecurve.connect(url)
 
 
+@pytest.mark.long
 def test_the_saved_power_on_is_the_real_one_and_holds_no_noise(tmp_path):
     """With the same noise, a start from reset and one from the saved state end with the same memory."""
     saved = simulator.image_of("standard")

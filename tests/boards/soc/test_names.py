@@ -16,6 +16,8 @@ from litecurve_boards.targets import BOARDS
 from litecurve_gateware.profiles import PROFILES
 from tests.checkout import ROOT
 
+pytestmark = pytest.mark.long
+
 DESIGNS = (*BOARDS, "simulator", *PROFILES)
 
 

@@ -40,7 +40,9 @@ def objections(folder, files, target, level):
     }
 
 
-@pytest.mark.parametrize("level", ["-O0", "-Os", "-O2"])
+@pytest.mark.parametrize(
+    "level", [*(pytest.param(level, marks=pytest.mark.long) for level in ("-O0", "-Os")), "-O2"]
+)
 @pytest.mark.parametrize("target", TARGETS)
 @pytest.mark.parametrize(
     "profile", [pytest.param(name, marks=[pytest.mark.long] * (name != "standard")) for name in VARIANTS]

@@ -51,12 +51,14 @@ def test_every_family_agrees_and_the_slots_stay_as_they_were(cli, stored):
     assert done(cli("pubkey", "--slot", 0)) == public
 
 
+@pytest.mark.long
 def test_a_curve_file_whose_name_looks_like_markup(cli):
     name = "[/bold][red]mine:smile:"
     Path("curve.json").write_text(json.dumps(vectors.genus2("g2-b13")["curve"] | {"name": name}))
     assert summary(done(cli("demo", "curve.json")), name)[-1] == "match"
 
 
+@pytest.mark.long
 def test_a_mismatch_fails(cli, stored, monkeypatch):
     exchange = Key.exchange
     monkeypatch.setattr(Key, "exchange", lambda key, peer: exchange(key, peer)[::-1])
@@ -86,6 +88,7 @@ def test_a_failed_selftest_ends_it(cli, monkeypatch):
     assert "secret" not in result.stdout
 
 
+@pytest.mark.long
 def test_ctrl_c_leaves_no_key(cli, stored, monkeypatch):
     generate_key = Device.generate_key
 
@@ -98,6 +101,7 @@ def test_ctrl_c_leaves_no_key(cli, stored, monkeypatch):
     assert stored() == {}
 
 
+@pytest.mark.long
 def test_a_full_device_keeps_its_keys(cli, address, stored):
     with litecurve.connect(address) as device:
         slots = {device.import_key("K-163", 2).slot for _ in device.info().slots}

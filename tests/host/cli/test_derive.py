@@ -95,11 +95,8 @@ def test_hkdf_equals_openssl(cli, secret, ours, theirs):
     assert derive(cli, "--key", "a.key", "--peer", "b.pub", "--hkdf", 42, *ours) == expected
 
 
-@pytest.mark.parametrize(
-    "curve",
-    [pytest.param("g2-b83", marks=pytest.mark.long), vectors.genus2_path("g2-p13")],
-    ids=["named", "file"],
-)
+@pytest.mark.long
+@pytest.mark.parametrize("curve", ["g2-b83", vectors.genus2_path("g2-p13")], ids=["named", "file"])
 def test_genus_2_between_two_slots(cli, curve):
     for slot in (0, 1):
         done(cli("keygen", curve, "-o", f"{slot}.pub"))

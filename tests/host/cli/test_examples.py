@@ -23,6 +23,7 @@ def test_both_sides_get_one_key_and_keep_none(address, second_address, stored, s
     assert stored() == {}
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("script", ["ecdh.py", "hecc.py"])
 def test_a_missing_device_gets_one_line(address, stored, tmp_path, script):
     process = run_process(sys.executable, ROOT / "examples" / script, address, tmp_path / "port", text=True)

@@ -75,6 +75,7 @@ def test_a_refused_keygen_keeps_the_key_that_it_would_replace(cli, stored, argum
     assert stored() == {0: "B-163"}
 
 
+@pytest.mark.long
 def test_no_key_stays_if_writing_fails(cli, stored, monkeypatch):
     def full_disk(*_, **__):
         raise LiteCurveError("no space left on device")
@@ -84,6 +85,7 @@ def test_no_key_stays_if_writing_fails(cli, stored, monkeypatch):
     assert stored() == {}
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("owner", "step", "status"),
     [

@@ -29,7 +29,7 @@ def run(address, monkeypatch):
     return run
 
 
-@pytest.mark.parametrize("curve", ["P-256", "X25519"])
+@pytest.mark.parametrize("curve", [pytest.param("P-256", marks=pytest.mark.long), "X25519"])
 @pytest.mark.parametrize("recipe", DECRYPTING, ids=lambda recipe: re.search(r"from (\w+)", recipe)[1])
 def test_a_recipe_decrypts_with_the_devices_key(run, stored, monkeypatch, recipe, curve):
     exchange, used = litecurve.Key.exchange, []

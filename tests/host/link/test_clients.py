@@ -55,6 +55,7 @@ def frames_until(wanted_id, send, receive):
     return ids[: ids.index(wanted_id)]
 
 
+@pytest.mark.long
 def test_the_reply_to_a_program_that_has_gone_reaches_no_other(either):
     with ports.open_port(either, DEFAULT_BAUDRATE) as gone:
         gone.write(request(Command.SELFTEST, os.urandom(8)))

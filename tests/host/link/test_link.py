@@ -129,6 +129,7 @@ def test_the_firmware_finds_the_next_frame(address, before):
         assert exchange_is_right(device, TOY, random.Random(0))
 
 
+@pytest.mark.long
 def test_ctrl_c_halfway_leaves_the_device_usable(address, monkeypatch):
     def interrupt(_):
         raise KeyboardInterrupt

@@ -124,7 +124,8 @@ def test_one_lane_counts_what_the_truth_tables_give(design, cases):
         assert replay.replay(design.path, 2, script).toggles.sum(axis=1).tolist() == toggles
 
 
-@pytest.mark.parametrize("has_vectors", [True, pytest.param(False, marks=pytest.mark.long)])
+@pytest.mark.long
+@pytest.mark.parametrize("has_vectors", [True, False])
 def test_each_of_many_lanes_counts_what_the_truth_tables_give(design, cases, has_vectors, monkeypatch):
     if not has_vectors:
         monkeypatch.setattr(replay, "_vector_flags", tuple)

@@ -47,6 +47,7 @@ def test_the_guard_lets_no_bad_signature_out(name):
     assert counts["sequencer"]["refused"] > 3
 
 
+@pytest.mark.long
 def test_a_flip_that_shows_only_in_a_later_public_key_is_wrong(monkeypatch):
     """The exchange is right, but it leaves the RAM changed, and the public key after it is bad."""
     exchanges, exchange, public_bytes = [], Key.exchange, Key.public_bytes
