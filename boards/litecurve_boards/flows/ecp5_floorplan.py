@@ -1,6 +1,6 @@
-"""Gives each of three wide multipliers its own row of the 85F's DSPs, with its limbs in order.
+"""Lays the multipliers of `fast` and `wide` along the 85F's rows of DSPs, with their limbs in order.
 
-Left to itself, the placer needs 40% more wire for them, and the router takes several times as long.
+Left to itself, the placer needs a third more wire for these designs, and the router takes several times as long.
 """
 
 from collections import defaultdict
@@ -9,8 +9,17 @@ from typing import Any
 CHIP = "--85k"  # the only one with three rows
 
 _ROWS = (10, 34, 58)
-_BLOCKS = (22, 31, 40, 49, 58, 69, 78)  # where each begins; the CPU gets the room between them and the pins
-_SITES = [(block + place, place) for block in _BLOCKS for place in (0, 1, 4, 5)]
+_BLOCKS = (4, 13, 22, 31, 40, 49, 58, 69, 78, 87, 96, 105, 114)  # the column where each begins
+
+
+def _sites(row: int, blocks: tuple[int, ...]) -> list[str]:
+    return [f"X{block + place}/Y{row}/MULT18_{place}" for block in blocks for place in (0, 1, 4, 5)]
+
+
+_PLANS = (  # the sites of each multiplier
+    [_sites(row, _BLOCKS[2:9]) for row in _ROWS],  # the CPU gets the room between them and the pins
+    [_sites(_ROWS[1], _BLOCKS) + _sites(_ROWS[2], _BLOCKS)[:-7:-1]],  # the top three limbs turn back
+)
 
 
 def pin_multipliers(module: dict[str, Any]) -> None:
@@ -20,10 +29,11 @@ def pin_multipliers(module: dict[str, Any]) -> None:
     multipliers = defaultdict(list)
     for name in sorted(dsps, key=lambda name: (limbs[name], digits[name])):
         multipliers[limbs[name][0]].append(dsps[name])
-    if [len(cells) for cells in multipliers.values()] == [len(_SITES)] * len(_ROWS):
-        for row, cells in zip(_ROWS, multipliers.values(), strict=True):
-            for (column, place), cell in zip(_SITES, cells, strict=True):
-                cell["attributes"]["BEL"] = f"X{column}/Y{row}/MULT18_{place}"
+    for plan in _PLANS:
+        if list(map(len, multipliers.values())) == list(map(len, plan)):
+            for cells, sites in zip(multipliers.values(), plan, strict=True):
+                for cell, site in zip(cells, sites, strict=True):
+                    cell["attributes"]["BEL"] = site
 
 
 def _sources(module: dict[str, Any], cells: dict[str, Any], pin: str) -> dict[str, tuple[str, int]]:

@@ -1,4 +1,4 @@
-"""Where the DSPs of three wide multipliers go on the 85F."""
+"""Where the DSPs of the wide multipliers go on the 85F."""
 
 import copy
 import itertools
@@ -33,7 +33,17 @@ def test_each_multiplier_lies_in_a_row_with_its_limbs_above_those_of_the_others(
     assert columns == sorted(set(columns)) * 3
 
 
-@pytest.mark.parametrize(("multipliers", "limbs"), [(0, 0), (1, 14), (2, 14), (1, 29), (3, 8), (4, 14)])
+def test_a_multiplier_that_is_longer_than_a_row_turns_back_in_the_next():
+    module = netlist(1, 29)
+    pin_multipliers(module)
+    sites = [cell["attributes"]["BEL"].split("/") for _, cell in sorted(module["cells"].items())]
+    assert [row for _, row, _ in sites] == ["Y34"] * 52 + ["Y58"] * 6
+    columns = [int(column[1:]) for column, _, _ in sites]
+    rising = sorted(set(columns))
+    assert columns == rising + rising[:-7:-1]
+
+
+@pytest.mark.parametrize(("multipliers", "limbs"), [(0, 0), (1, 14), (2, 14), (1, 28), (3, 8), (4, 14)])
 def test_any_other_design_is_left_to_the_placer(multipliers, limbs):
     module = netlist(multipliers, limbs)
     before = copy.deepcopy(module)
