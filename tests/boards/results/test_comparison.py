@@ -38,6 +38,13 @@ def test_prime_genus_2_halves_the_dsps_and_binary_needs_none():
     assert prime["luts"] < ecc["luts"] < binary["luts"]
 
 
-def test_the_genus_2_design_toggles_more():
-    ecc = read("energy/ecc-binary,digit=1,divider=0/ladder-lopez-dahab", "toggles")
-    assert read("energy/hecc-lowpower,adder=single,inverse=montgomery/always-add-affine", "toggles") > 3 * ecc
+def test_the_field_decides_the_toggles_more_than_the_genus():
+    def toggles(curve, profile="standard"):
+        return read(f"toggles/{profile}/{curve}", "toggles")
+
+    assert toggles("g2-b127", "kummer") < toggles("g2-b127") < toggles("P-256") / 4
+    assert toggles("g2-b113") < toggles("P-224")
+    assert 0.9 < toggles("g2-b83") / toggles("B-163") < 1.1
+    rising = ["g2-gs127", "X25519", "P-256", "g2-p127", "brainpoolP256r1"]
+    assert sorted(rising, key=toggles) == rising
+    assert toggles("g2-p81") > toggles("secp160r1")
