@@ -105,7 +105,7 @@ def plot(results: Results) -> Figure:
     speed, area, activity = figure.subplots(3, height_ratios=[len(times), len(areas), len(toggles)])
     _bars(speed, "One multiplication at 128 bits of security, ms", _rising(times), ".2f")
     _bars(area, "LUTs of a core for that family alone, at 128 bits", areas, ",")
-    _bars(activity, "Millions of toggles in a multiplication, at 128 bits", _rising(toggles), ".0f")
+    _bars(activity, "Millions of toggles in a multiplication, at 128 bits", _rising(toggles), ",.0f")
     kinds = [Patch(color=colour, label=name) for name, colour in _KINDS.values()]
     speed.legend(handles=kinds, frameon=False, loc="upper right")
     return figure

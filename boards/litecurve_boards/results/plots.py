@@ -27,8 +27,9 @@ def _axes(height: float, x: str, y: str = "") -> tuple[Figure, Axes]:
     return figure, axes
 
 
-def _label(axes: Axes, text: str, x: float, y: float) -> None:
-    axes.annotate(text, (x, y), (7, 3), textcoords="offset points", fontsize=8)
+def _label(axes: Axes, text: str, x: float, y: float, offset: tuple[int, int]) -> None:
+    side = "left" if offset[0] > 0 else "right"
+    axes.annotate(text, (x, y), offset, textcoords="offset points", fontsize=8, ha=side, va="center")
 
 
 def _area_against_time(results: Results) -> Figure:
@@ -40,7 +41,7 @@ def _area_against_time(results: Results) -> Figure:
         (profile, curve, results.read(f"cycles/{profile}", curve, "scalar_mult"))
         for profile in GENERAL_PROFILES
         if soc_of(profile).board == "ulx3s"  # another maker's LUTs and clocks do not compare
-        for curve in ("P-256", "B-163", "g2-b83", "P-384", "B-571")
+        for curve in ("P-256", "B-163", "g2-p127", "P-384", "B-571")
         if curve in curves_of(profile)
     ]
     points.append(("kummer", "g2-b127", results.read("cycles/kummer", "g2-b127", "scalar_mult")))
@@ -54,7 +55,8 @@ def _area_against_time(results: Results) -> Figure:
             "s" if soc["dsps"] else "o",
             color="#c2571a" if profile in papers.FINAL else _OURS,
         )
-        _label(axes, f"{profile}\n{curve}", soc["luts"], time)
+        side = -7 if profile == "standard" else 7  # `fast` lies just to its right
+        _label(axes, f"{profile}\n{curve}", soc["luts"], time, (side, 0))
     axes.plot([], [], "o", [], [], "s", color="#52606d")
     axes.legend(axes.lines[-2:], ["no DSP blocks", "with DSP blocks"], frameon=False, loc="lower right")
     axes.set(yscale="log", xlim=(0, 1.15 * max(soc["luts"] for soc in socs.values())))
@@ -73,9 +75,9 @@ def _fan_sweep(results: Results) -> Figure:
     times = [cycles_of(results, case) / core_of(results, case)["fmax_mhz"] for case in cases]
     axes.plot(luts, times, "o-", color=_OURS)
     for case, x, y in zip(cases, luts, times, strict=True):
-        _label(axes, f"w1 = {options(case.profile)[0]}", x, y)
+        _label(axes, f"w1 = {options(case.profile)[0]}", x, y, (7, 7))
     axes.margins(0.1)
-    axes.set_ylim(bottom=0)
+    axes.set_ylim(0, 1.15 * max(times))
     axes.xaxis.set_major_formatter(_WHOLE)
     return figure
 
@@ -93,7 +95,7 @@ def _kim_sweep(results: Results) -> Figure:
     axes.plot(words, costs, "o-", color=_OURS, label="ours")
     axes.set(xscale="log", ylim=(0, None))
     axes.set_xticks(words, map(str, words))
-    axes.xaxis.set_minor_formatter(NullFormatter())
+    axes.minorticks_off()
     axes.legend(frameon=False)
     return figure
 

@@ -1,6 +1,7 @@
 """The docs' figures are those of the code as it is, and they meet their targets."""
 
 import io
+import itertools
 import shutil
 
 import pytest
@@ -99,6 +100,14 @@ def test_a_plot_says_so_while_a_figure_in_it_is_stale(tmp_path, monkeypatch):
         fresh["kim-sweep.svg"],
         pixels(fresh["spa.png"]),
     )
+
+
+@pytest.mark.parametrize("name", ["area-time", "ecc-or-hecc", "fan-sweep"])
+def test_no_label_of_a_plot_covers_another(name):
+    figure = pages.plots.PLOTS[name](RESULTS)
+    figure.draw_without_rendering()
+    pairs = itertools.combinations([text for axes in figure.axes for text in axes.texts], 2)
+    assert not [(a, b) for a, b in pairs if a.get_window_extent().overlaps(b.get_window_extent())]
 
 
 def test_the_headline_sets_blinded_beside_blinded():
