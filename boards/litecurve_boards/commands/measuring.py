@@ -97,7 +97,7 @@ def bench(
         left = {*outdated(root, jobs), *forced}
         for job in jobs:
             click.echo(f"{'to measure' if job in left else 'up to date'}  {job.name}")
-        click.echo(f"{len(left)} of {len(jobs)} jobs are left.", err=True)
+        click.echo(f"Jobs left to measure: {len(left)} of {len(jobs)}.", err=True)
         return
     failed = run(root, jobs, forced)
     _rewrite_docs(root)
@@ -118,7 +118,7 @@ def _rewrite_docs(root: Path) -> None:
 
     left = mark(root, JOBS)
     pages.rewrite(root)
-    click.echo(f"The docs are rewritten. {len(left)} of {len(JOBS)} jobs are left to measure.", err=True)
+    click.echo(f"The docs are rewritten. Jobs left to measure: {len(left)} of {len(JOBS)}.", err=True)
 
 
 def _checkout() -> Path:

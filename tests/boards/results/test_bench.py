@@ -156,7 +156,7 @@ def test_the_list_says_what_is_left(design):
     design.versions[NAMES[1]] = "2"
     listed = design.command("bench", "--list")
     assert listed.stdout.splitlines() == [f"up to date  {NAMES[0]}", *(f"to measure  {n}" for n in NAMES[1:])]
-    assert "3 of 4 jobs are left" in listed.stderr
+    assert "left to measure: 3 of 4" in listed.stderr
     assert design.measured == []
 
 
