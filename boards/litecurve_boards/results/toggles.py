@@ -3,10 +3,8 @@
 from litecurve import load_curve
 from litecurve.link.simulation import Wishes
 
-from ..analysis.power.request import request_for
-from ..analysis.power.trace import trace_scalar_mult
+from ..analysis.power.report import report
 from ..common.tools import digest
-from ..sim.recorder import recording
 from . import identity
 from .job import Figures, Job
 
@@ -15,12 +13,7 @@ def toggles_job(profile: str, curve: str) -> Job:
     """It counts what `litecurve -d sim:PROFILE power CURVE` does."""
 
     def measure() -> Figures:
-        with recording(profile) as soc:
-            asked = request_for(soc.device, Wishes(load_curve(curve), None, None, None, seed=0))
-            traced = trace_scalar_mult(
-                soc, profile, asked.curve, asked.k, asked.element, asked.method, asked.bits
-            )
-        totals = traced.totals()
+        totals = report(profile, Wishes(load_curve(curve), None, None, None, seed=0)).trace.totals()
         return {key: totals[key] for key in ("cycles", "toggles")}
 
     return Job(
