@@ -9,7 +9,7 @@ from PIL import Image
 
 from litecurve_boards.results import bench, cycles, pages, paper_jobs, papers, record, routed, signatures
 from litecurve_boards.results.jobs import JOBS
-from litecurve_boards.results.paper_tables import cycles_of
+from litecurve_boards.results.paper_tables import core_of, cycles_of
 from litecurve_boards.results.reader import LEFT_OUT, MARK, STALE_PLOT, STALE_ROW, Results
 from litecurve_gateware.isa import Op
 from litecurve_gateware.profiles import find_profile
@@ -161,6 +161,16 @@ def test_the_papers_cycle_counts_are_current(connect, case):
 @pytest.mark.parametrize("case", [case for case in CASES if case.published], ids=lambda case: case.name)
 def test_no_paper_is_faster(case):
     assert cycles_of(RESULTS, case) <= case.published * (1 + case.allowance)
+
+
+def test_luts_times_time_is_least_at_the_w1_that_the_papers_page_names():
+    def cost(case):
+        core = core_of(RESULTS, case)
+        return core["luts"] * cycles_of(RESULTS, case) / core["fmax_mhz"]
+
+    costs = {case.profile: cost(case) for case in papers.FAN if case.method == "naf-affine"}
+    assert min(costs, key=costs.get) == "hecc-binary,w1=2"
+    assert costs["hecc-binary,w1=3"] < 1.05 * costs["hecc-binary,w1=2"]
 
 
 @pytest.mark.long
