@@ -1,11 +1,12 @@
 """The driver's signatures as an integrator calls them, on the RTL of a small core that has no guard."""
 
 import ctypes
-import random
 
 import pytest
 
+from litecurve import Point, load_curve
 from litecurve.curves import families, reference
+from litecurve.curves.curve import Curve
 from litecurve.curves.encoding import encode_public
 from litecurve.curves.reference import ecdsa
 from litecurve.link.protocol import Status
@@ -15,11 +16,10 @@ from litecurve_gateware.registers import Register
 from tests.firmware.driver.system import BASE, OK, System, parts_of
 from tests.firmware.driver.test_calls import NO_RANDOM, PROFILE, Random
 from tests.gateware.rtl.bench import Bench
-from tests.small_curves import curve_with_cofactor
 
 pytestmark = pytest.mark.long
 
-CURVE = curve_with_cofactor(families.PRIME, 14, 1, random.Random(0))
+CURVE = load_curve(Curve("toy", families.PRIME, 10501, (8058, 9862), Point(1336, 1555), 10357, 1))
 HALF = (CURVE.n.bit_length() + 7) // 8
 STUCK = Random(lambda _, data, size: ctypes.memset(data, 0x5A, size) and 0)
 

@@ -15,6 +15,8 @@ from litecurve_boards.common.tools import BuildError
 from litecurve_boards.sim.transfer import Transfer
 from tests.boards.analysis.gates.shell import Shell
 
+pytestmark = pytest.mark.long
+
 
 class Design:
     """A RAM with both kinds of read port, and a sum. A write gives the busy cycles, an address and a word."""
@@ -118,13 +120,11 @@ def cases(design):
     return found
 
 
-@pytest.mark.long
 def test_one_lane_counts_what_the_truth_tables_give(design, cases):
     for script, toggles in cases:
         assert replay.replay(design.path, 2, script).toggles.sum(axis=1).tolist() == toggles
 
 
-@pytest.mark.long
 @pytest.mark.parametrize("has_vectors", [True, False])
 def test_each_of_many_lanes_counts_what_the_truth_tables_give(design, cases, has_vectors, monkeypatch):
     if not has_vectors:

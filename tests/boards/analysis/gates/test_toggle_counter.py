@@ -17,6 +17,8 @@ from litecurve_boards.common.tools import BuildError
 from litecurve_boards.sim.transfer import Transfer
 from tests.boards.analysis.gates.shell import Shell
 
+pytestmark = pytest.mark.long
+
 
 def count(folder, shell, modules, outputs, cycles, last_read):
     groups = {name: [module] for name, module in (modules | {"shell": shell}).items()}

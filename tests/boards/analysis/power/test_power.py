@@ -23,6 +23,8 @@ from litecurve_gateware.rtl.core import Core
 from tests.checkout import ROOT
 from tests.host.cli.support import done, refusal
 
+pytestmark = pytest.mark.long
+
 SMALL = "hecc-binary"
 MANUAL = (ROOT / "docs" / "power.md").read_text()
 
@@ -48,7 +50,6 @@ def traced(tmp_path_factory):
         return summary, dict(arrays), folder
 
 
-@pytest.mark.long
 def test_the_bare_command_gives_tables_a_file_and_a_plot():
     text = done(power())
     assert text.startswith(f"g2-b83 by `window` on `{SMALL}`")
@@ -140,7 +141,6 @@ def test_gate_equivalents_cover_each_part(traced):
     assert min(areas.values()) > 83 * CELL_TYPES["$_DFF_P_"].area  # each holds an operand, at least
 
 
-@pytest.mark.long
 @pytest.mark.parametrize(
     "options", ["", ",adder=separate", ",adder=combined", ",adder=separate,inverse=fermat"]
 )
@@ -174,7 +174,6 @@ def test_every_profiles_netlist_agrees_with_its_soc(profile):
     assert summary["toggles"] > summary["register_toggles"] > summary["cycles"]
 
 
-@pytest.mark.long
 def test_it_takes_the_users_scalar():
     def run(k):
         return json.loads(done(power("--method", "naf-affine", "--scalar", k, "--bits", 16, "--json")))

@@ -48,6 +48,7 @@ def test_the_plot_has_a_linear_axis_and_names_its_peak(monkeypatch):
     assert shown == [("linear", [("peak: t = -41.3", (4321, -41.3))])] * 2
 
 
+@pytest.mark.long
 def test_a_variable_time_trace_shows_the_digits_and_a_constant_time_one_does_not():
     traces = {k: spa.traces(k) for k in (0xB38D1, 0x8F024)}
     for k, found in traces.items():

@@ -17,8 +17,10 @@ from litecurve_gateware.rtl import sequencer
 from litecurve_gateware.rtl.core import Core
 from litecurve_gateware.units.binary_adder import BinaryAdder
 
+pytestmark = pytest.mark.long
+
 FAN, SMALL = PROFILES["hecc-binary"], PROFILES["small"]
-TIERS = {"small": ()} | dict.fromkeys(("small-prime", "fast", "kummer"), pytest.mark.long)
+PROVED_IN_CI = ("small", "small-prime", "fast", "kummer")
 
 
 class RestingAdder(BinaryAdder):
@@ -92,7 +94,7 @@ def test_a_word_that_can_part_from_its_address_stops_the_proof(monkeypatch):
 @pytest.mark.parametrize(
     "name",
     [
-        pytest.param(name, marks=TIERS.get(name, pytest.mark.full))
+        pytest.param(name, marks=[pytest.mark.full] * (name not in PROVED_IN_CI))
         for name in (*PROFILES, "fast,multipliers=2", "ecc-binary,divider=1")
     ],
 )
