@@ -13,7 +13,8 @@ typedef struct {
     size_t left;         /* and its length */
     uint8_t *reply;
     size_t reply_size;
-    bool describes_device; /* the reply is then DEVICE_DESCRIPTION, which is sent from the ROM */
+    uint32_t preparing_cycles; /* the core's, kept here as the driver counts only its last call */
+    bool describes_device;     /* the reply is then DEVICE_DESCRIPTION, which is sent from the ROM */
 } command_call;
 
 /* The next `size` bytes of the request, or NULL. */

@@ -89,8 +89,8 @@ static int exchange(command_call *call) {
                : agree(call, slots_curve(slot), slot->private_key, take(call, 1));
 }
 
-int command_prepare_signing(const command_call *call, litecurve_signing_key *key,
-                            const litecurve_curve *curve, const uint8_t *private_key) {
+int command_prepare_signing(command_call *call, litecurve_signing_key *key, const litecurve_curve *curve,
+                            const uint8_t *private_key) {
     if (!LC_SIGNS || curve->signature_bytes == 0) {
         litecurve_wipe(key, sizeof *key);
         return LITECURVE_OK;
@@ -99,7 +99,10 @@ int command_prepare_signing(const command_call *call, litecurve_signing_key *key
     if (multiplies && !blind(call, curve)) {
         return STATUS_NOISE_FAILED;
     }
-    return litecurve_prepare_signing_key(call->core, key, curve, private_key);
+    litecurve_status status = litecurve_prepare_signing_key(call->core, key, curve, private_key);
+    call->preparing_cycles = call->core->cycles;
+    call->core->cycles = 0;
+    return status;
 }
 
 static bool are_options(uint8_t options) {

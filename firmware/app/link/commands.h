@@ -27,7 +27,7 @@ int command_publish(command_call *call, const litecurve_curve *curve, const uint
 /* `count` random words, or NULL if the noise source has failed. */
 const uint32_t *command_blinders(const command_call *call, size_t count);
 /* Gives zeros on a curve that does not sign. */
-int command_prepare_signing(const command_call *call, litecurve_signing_key *key,
-                            const litecurve_curve *curve, const uint8_t *private_key);
+int command_prepare_signing(command_call *call, litecurve_signing_key *key, const litecurve_curve *curve,
+                            const uint8_t *private_key);
 
 #endif

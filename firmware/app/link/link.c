@@ -51,7 +51,7 @@ static void prepare_reply(litecurve_core *core) {
     reply[VERSION_AT] = PROTOCOL_VERSION;
     reply[CODE_AT] = (uint8_t)(PROTOCOL_REPLY | status);
     memcpy(reply + ID_AT, call.id, PROTOCOL_ID_BYTES);
-    frame_put_number(reply + CORE_CYCLES_AT, core->cycles);
+    frame_put_number(reply + CORE_CYCLES_AT, call.preparing_cycles + core->cycles);
     frame_put_number(reply + TOTAL_CYCLES_AT, board_request_cycles());
     reply_size = BODY_AT + call.reply_size;
     description_size = call.describes_device ? sizeof DEVICE_DESCRIPTION - 1 : 0;

@@ -50,11 +50,12 @@ void selftest_run(litecurve_core *core, uint8_t outcomes[SELFTEST_COUNT]) {
         uint8_t bytes[KNOWN_MOST_BYTES], reply[LITECURVE_MAX_ELEMENT_BYTES];
         command_call call = {.core = core, .known_blinders = blinders, .body = bytes, .reply = reply};
         call.left = spell(bytes, &next, test->body_runs);
+        core->cycles = 0;
         int status = run(&call, test->command);
         size_t size = spell(bytes, &next, test->reply_runs);
         outcomes[i] = status == test->status && memcmp(reply, bytes, size) == 0;
         all = all && outcomes[i];
-        cycles += core->cycles;
+        cycles += call.preparing_cycles + core->cycles;
     }
     core->cycles = cycles;
     passed = all;
