@@ -25,7 +25,7 @@ class SocRoute:
     profile: str
     board: str = "ulx3s"
     fpga: str | None = None
-    seeds: tuple[int, ...] = ()  # tried until two meet timing, to show that the clock owes little to luck
+    seeds: tuple[int, ...] = ()  # each is routed, to show how much the clock owes to luck
     seed: int | None = None  # spares the tries that a build would make first
 
     @property
@@ -49,8 +49,7 @@ class SocRoute:
         with locked(target):
             design = elaborated(target)
             for seed in self.seeds:
-                if sum(found >= target.flow.required_mhz for found in seeds.values()) < 2:
-                    seeds[str(seed)] = target.flow.own_fmax(target.flow.route(design, target.work, [seed])[1])
+                seeds[str(seed)] = target.flow.own_fmax(target.flow.route(design, target.work, [seed])[1])
         report = build(target)
         figures = {key: value for key, value in report.items() if key in _REPORTED}
         return figures | ({"fmax_by_seed": seeds} if seeds else {}) | {"tools": target.flow.tool_versions()}
@@ -90,7 +89,7 @@ class CoreRoute:
 
 
 _OWN = (
-    SocRoute("standard", seeds=(1, 3, 2)),  # seed 2 places it so densely that routing takes far longer
+    SocRoute("standard", seeds=(1, 2, 3)),
     SocRoute("standard", "colorlight-i5"),
     SocRoute("standard", "colorlight-i9"),
     SocRoute("wide", fpga="85F"),

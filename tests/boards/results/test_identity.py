@@ -97,8 +97,8 @@ def test_a_cores_route_is_recorded_and_follows_its_design(tmp_path, monkeypatch)
     assert route.identity() != routed.CoreRoute("hecc-lowpower,inverse=fermat").identity()
 
 
-def test_a_socs_route_keeps_its_untimed_cells_and_tries_seeds_until_two_meet_timing(tmp_path, monkeypatch):
-    fmax_by_seed = {1: 74, 2: 76, 3: 77}
+def test_a_socs_route_keeps_its_untimed_cells_and_the_fmax_of_every_seed(tmp_path, monkeypatch):
+    fmax_by_seed = {1: 77, 2: 76, 3: 74}
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(routed, "elaborated", lambda _: None)
     monkeypatch.setattr(routed, "build", lambda _: {"luts": 7, "untimed_cells": 0, "baudrate": 9600})
@@ -112,7 +112,7 @@ def test_a_socs_route_keeps_its_untimed_cells_and_tries_seeds_until_two_meet_tim
     )
     figures = routed.soc_of("standard").measure()
     assert "yosys" in figures.pop("tools")
-    assert figures == {"luts": 7, "untimed_cells": 0, "fmax_by_seed": {"1": 74, "3": 77, "2": 76}}
+    assert figures == {"luts": 7, "untimed_cells": 0, "fmax_by_seed": {"1": 77, "2": 76, "3": 74}}
 
 
 def test_a_soc_made_earlier_in_the_process_changes_no_cores_text(tmp_path, monkeypatch):
