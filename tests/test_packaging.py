@@ -17,7 +17,17 @@ from tests.checkout import ROOT
 from tests.host.cli.support import clean_environment, lasting_simulator
 from tests.host.pkcs11.support import follow_the_page
 
-SOURCES = ("host", "gateware", "boards", "firmware", "pyproject.toml", "README.md", "LICENSE", ".gitignore")
+SOURCES = (
+    "host",
+    "gateware",
+    "boards",
+    "lab",
+    "firmware",
+    "pyproject.toml",
+    "README.md",
+    "LICENSE",
+    ".gitignore",
+)
 
 
 class Installation:
@@ -103,7 +113,7 @@ def test_the_wheel_carries_the_firmware_and_every_file_of_the_packages(wheel):
     firmware = [path.relative_to(ROOT / "firmware") for path in (ROOT / "firmware").rglob("*.[chS]")]
     assert firmware
     assert {f"litecurve_boards/firmware_sources/{path}" for path in firmware} <= names
-    for tree in ("host", "gateware", "boards"):
+    for tree in ("host", "gateware", "boards", "lab"):
         files = [path for path in (ROOT / tree).rglob("*.*") if "__pycache__" not in path.parts]
         assert all(str(path.relative_to(ROOT / tree)) in names for path in files), tree
     assert {"litecurve/cli/70-litecurve.rules", "litecurve/py.typed"} <= names

@@ -21,6 +21,7 @@ class Command(NamedTuple):
     summary: str
     tools: tuple[system.Tool, ...]
     takes_arguments: bool = True
+    module: str = "litecurve_boards"  # that has the command, if make.py does not run it itself
 
 
 COMMANDS = {
@@ -38,11 +39,19 @@ COMMANDS = {
     "flash": Command("the same for the board's flash", (*system.FIRMWARE, system.LOADER)),
     "export": Command("write the core as plain Verilog, with its C driver", system.SIMULATOR),
     "listing": Command("print the microcode, or one program, with the Python behind it", ()),
-    "profile": Command("show where the cycles of a key agreement go", system.SIMULATOR),
-    "prove": Command("prove constant time on the netlist", ()),
-    "faults": Command("count how exchanges end when a bit is flipped in each", system.SIMULATOR),
-    "bench": Command("measure the stale figures, and rewrite them in the docs", system.SIMULATOR),
-    "docs": Command("rewrite the docs' tables, and mark stale figures", system.FIRMWARE),
+    "profile": Command(
+        "show where the cycles of a key agreement go", system.SIMULATOR, module="litecurve_lab"
+    ),
+    "prove": Command("prove constant time on the netlist", (), module="litecurve_lab"),
+    "faults": Command(
+        "count how exchanges end when a bit is flipped in each", system.SIMULATOR, module="litecurve_lab"
+    ),
+    "bench": Command(
+        "measure the stale figures, and rewrite them in the docs", system.SIMULATOR, module="tools.bench"
+    ),
+    "docs": Command(
+        "rewrite the docs' tables, and mark stale figures", system.FIRMWARE, module="tools.bench"
+    ),
 }
 
 
@@ -104,7 +113,8 @@ def _run(name: str, arguments: list[str], environment: Environment) -> int:
         return lint(environment)
     if name == "demo":
         _hand_over(environment, "litecurve", "-d", "sim", "demo", *arguments)
-    if name == "test":
+    if name in ("test", "bench", "docs"):  # these work on the checkout
         os.chdir(environment.root)
+    if name == "test":
         _hand_over(environment, *PYTEST, *arguments)
-    _hand_over(environment, "litecurve_boards", name, *arguments)
+    _hand_over(environment, COMMANDS[name].module, name, *arguments)

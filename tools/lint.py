@@ -6,7 +6,7 @@ from pathlib import Path
 from tools.environment import Environment
 from tools.steps import say
 
-_C_FOLDERS = ("firmware", "host", "boards", "examples", "tests")
+_C_FOLDERS = ("firmware", "host", "boards", "lab", "examples", "tests")
 _C_SUFFIXES = (".c", ".h", ".cpp")
 
 

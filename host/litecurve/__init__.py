@@ -1,6 +1,5 @@
 """Key agreement and signatures on a LiteCurve device. `connect` is the way in."""
 
-from litecurve.curves import reference as reference  # the first release's examples import it from here
 from litecurve.curves.curve import Curve
 from litecurve.curves.curvefile import load_curve
 from litecurve.curves.elements import Divisor, Point

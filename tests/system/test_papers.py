@@ -8,11 +8,11 @@ import litecurve
 from litecurve import UnsupportedError
 from litecurve.curves import families, reference
 from litecurve.curves.curve import Curve
-from litecurve_boards.results import papers
 from litecurve_gateware.profiles import NIST_163
 from tests.small_curves import random_curve
 from tests.system.agreement import assert_right_in_one_time
 from tests.tiers import on
+from tools.bench import papers
 
 FINAL = {
     case.profile: name for name, case in papers.FINAL.items()

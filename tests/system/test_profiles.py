@@ -7,7 +7,7 @@ import pytest
 import litecurve
 from litecurve import UnsupportedError
 from litecurve.curves import families, reference
-from litecurve_boards.analysis.security.faults import campaign
+from litecurve_lab.faults import campaign
 from tests.small_curves import random_curve
 from tests.system.agreement import assert_right_in_one_time
 

@@ -7,11 +7,11 @@ import pytest
 import litecurve
 from litecurve.curves import families, reference
 from litecurve.curves.encoding import encode_public
-from litecurve_boards.results import signatures
 from litecurve_gateware.isa import Op
 from litecurve_gateware.profiles import PROFILES
 from tests.small_curves import random_curve
 from tests.tiers import on
+from tools.bench import signatures
 
 
 def cycles(device, name):

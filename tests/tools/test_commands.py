@@ -37,11 +37,18 @@ def handed_over(*arguments):
     return rest
 
 
-@pytest.mark.parametrize("name", ["build", "load", "flash", "listing", "profile", "bench", "docs"])
+@pytest.mark.parametrize("name", ["build", "load", "flash", "listing", "profile"])
 def test_board_commands_get_their_arguments_and_folder_untouched(name, tmp_path):
     arguments = ["--output", "my $(folder); *", "--", "-h"]
-    assert handed_over(name, *arguments) == ["litecurve_boards", name, *arguments]
+    module = "litecurve_lab" if name == "profile" else "litecurve_boards"
+    assert handed_over(name, *arguments) == [module, name, *arguments]
     assert os.path.samefile(".", tmp_path)
+
+
+@pytest.mark.parametrize("name", ["bench", "docs"])
+def test_the_bench_runs_in_the_checkout(name):
+    assert handed_over(name, "--list") == ["tools.bench", name, "--list"]
+    assert os.path.samefile(".", commands.ROOT)
 
 
 def test_demo_uses_the_simulator():

@@ -1,4 +1,4 @@
-"""The commands that make.py hands on."""
+"""The commands of make.py that get the design onto a chip."""
 
 from typing import Any
 
@@ -8,10 +8,12 @@ from litecurve import LiteCurveError
 from litecurve_gateware.microcode.graph import MicrocodeError
 
 from ..common.tools import BuildError
-from . import building, measuring
+from . import building
 
 
-class _Commands(click.Group):
+class Commands(click.Group):
+    """Reports an expected failure in one line."""
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
@@ -22,7 +24,7 @@ class _Commands(click.Group):
 
 
 @click.group(
-    cls=_Commands,
+    cls=Commands,
     commands=[
         building.boards_command,
         building.build_command,
@@ -31,12 +33,7 @@ class _Commands(click.Group):
         building.listing,
         building.export_command,
         building.check_c,
-        measuring.profile_command,
-        measuring.prove,
-        measuring.faults_command,
-        measuring.bench,
-        measuring.docs,
     ],
 )
 def commands() -> None:
-    """Builds LiteCurve for a board, and measures it."""
+    """Builds LiteCurve for a board."""

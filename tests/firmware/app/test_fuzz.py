@@ -22,10 +22,10 @@ from litecurve.link.protocol import (
     Status,
 )
 from litecurve_boards.firmware.known_answers import exchanged_curves
-from litecurve_boards.results import papers
 from litecurve_gateware.profiles import PROFILES
 from tests import vectors
 from tests.firmware.app.mutation import mutated
+from tools.bench import papers
 
 CURVES = [*NAMED_CURVES, *(litecurve.load_curve(vectors.genus2_path(name)) for name in ("g2-p5", "g2-b5"))]
 # These need a failed self-test, a missing HELLO or a failing noise source, which other tests provide.

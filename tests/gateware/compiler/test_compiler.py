@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import pytest
 
-from litecurve_boards.results.papers import FINAL
 from litecurve_boards.soc.cpu import cpu_of
 from litecurve_gateware.compiler.model import Model
 from litecurve_gateware.compiler.programs import Program
@@ -21,6 +20,7 @@ from litecurve_gateware.registers import PORT_BASE, Port
 from litecurve_gateware.units.modular_adder import ModularAdder
 from litecurve_gateware.units.unified_binary import MultiplierInverter
 from tests.gateware.fields import polynomial_product
+from tools.bench.papers import FINAL
 
 STANDARD = PROFILES["standard"]
 M, MODULUS = 163, 1 << 163 | 0xC9

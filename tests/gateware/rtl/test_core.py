@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import pytest
 
-from litecurve_boards.results.papers import VARIANTS
 from litecurve_gateware.compiler.model import Model
 from litecurve_gateware.isa import (
     RAM_WORDS,
@@ -22,6 +21,7 @@ from litecurve_gateware.registers import PORT_BASE, PORT_WORDS, Register
 from litecurve_gateware.units.montgomery.schedule import SPECIAL_PRIMES
 from tests.gateware.rtl.bench import Bench, build, link
 from tests.gateware.rtl.random_programs import RandomProgram
+from tools.bench.papers import VARIANTS
 
 STANDARD = PROFILES["standard"]
 HALT = Instruction(Op.HALT)

@@ -1,0 +1,129 @@
+"""Welch's t-test between exchanges with one fixed key and with random ones, on simulated switching activity."""
+
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from litecurve import UnsupportedError
+from litecurve.curves import reference
+from litecurve.curves.curve import Curve
+from litecurve.curves.elements import Element
+from litecurve.curves.encoding import encode_public, shared_secret
+from litecurve_boards.common.tools import BuildError, step
+from litecurve_boards.sim.recorder import recording
+from litecurve_lab.leakage.multiples import multiples_of
+from litecurve_lab.power.trace import Recorded, trace_many
+
+THRESHOLD = 4.5
+MAX_SAMPLES = 200_000_000  # of one run; the test on them takes about 3 GB
+_ROUNDING_VARIANCE = 1 / 12  # a simulated trace has no noise, so both sets may be constant
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """The same for each build. The fixed key and random ones take turns."""
+
+    curve: Curve
+    peer: Element
+    keys: list[tuple[int | bytes, int]]
+    is_fixed: NDArray[np.bool_]
+
+    def first(self, traces: int) -> "Inputs":
+        return Inputs(self.curve, self.peer, self.keys[:traces], self.is_fixed[:traces])
+
+
+@dataclass(frozen=True)
+class Run:
+    """`traces` has a row for each exchange, with the whole core's toggles in each cycle in which it ran."""
+
+    traces: NDArray[np.uint32]
+    phases: list[str]
+    phase: NDArray[np.uint16]
+    t: NDArray[np.float64]
+    leaks: NDArray[np.bool_]
+
+    def summary(self) -> dict[str, Any]:
+        def counted(cycles: Any) -> dict[str, Any]:
+            t = np.abs(self.t[cycles])
+            return {
+                "cycles": len(t),
+                "leaking_cycles": int(self.leaks[cycles].sum()),
+                "max_t": round(float(t.max()), 1),
+            }
+
+        phases = {name: counted(self.phase == index) for index, name in enumerate(self.phases)}
+        return {"leaks": bool(self.leaks.any()), **counted(slice(None)), "phases": phases}
+
+
+def inputs_for(curve: Curve, traces: int, seed: int) -> Inputs:
+    rng = random.Random(seed)
+    fixed, peer = (
+        curve.family.random_key(curve, rng),
+        reference.scalar_mult(curve, curve.family.random_key(curve, rng)[1], curve.generator),
+    )
+    is_fixed = np.arange(traces) % 2 == 0
+    keys = [fixed if flag else curve.family.random_key(curve, rng) for flag in is_fixed]
+    return Inputs(curve, peer, keys, is_fixed)
+
+
+def run(profile: str, inputs: Inputs, seed: int) -> Run:
+    with step(f"Recording {len(inputs.keys):,} exchanges on `{profile}`"):
+        first_use, *exchanges = _record(profile, inputs, seed)
+    # If the first exchange on a curve does more than the others, they may need what it leaves in the core.
+    earlier = None if _accesses(first_use) == _accesses(exchanges[0]) else first_use
+    with step("Counting their toggles"):
+        rows, phases, phase = trace_many(profile, exchanges, earlier)
+    return Run(rows, phases, phase, welch(rows, inputs.is_fixed), leaking(rows, inputs.is_fixed))
+
+
+def _record(profile: str, inputs: Inputs, seed: int) -> Iterator[Recorded]:
+    """An exchange that is the curve's first use, and then one for each key."""
+    curve, lengths = inputs.curve, set()
+    peer, multiple = encode_public(curve, inputs.peer), multiples_of(curve, inputs.peer)
+    with recording(profile, seed) as recorder:
+        for number, (private, k) in enumerate([inputs.keys[0], *inputs.keys]):
+            secret, timing = recorder.device.exchange_once(curve, private, peer), recorder.device.last_timing
+            if timing is None or secret != shared_secret(curve, multiple(k)):
+                raise BuildError(f"a secret on {curve.name} is wrong; run ./make.py test")
+            if number:
+                lengths.add(timing.core_cycles)
+                _check_lengths(lengths, inputs)
+            yield Recorded(recorder.take(), timing.core_cycles)
+
+
+def _accesses(request: Recorded) -> list[tuple[int, int]]:
+    return [(transfer.writes, transfer.address) for transfer in request.transfers]
+
+
+def _check_lengths(lengths: set[int], inputs: Inputs) -> None:
+    cycles = max(lengths)
+    if cycles * len(inputs.keys) > MAX_SAMPLES:
+        raise UnsupportedError(
+            f"an exchange takes {cycles:,} cycles, so give --traces {MAX_SAMPLES // cycles} or fewer"
+        )
+    if len(lengths) > 1:
+        raise UnsupportedError(
+            f"some exchanges on {inputs.curve.name} meet a special case, so the traces do not line up; "
+            "choose a larger curve"
+        )
+
+
+def welch(traces: NDArray[np.uint32], is_fixed: NDArray[np.bool_]) -> NDArray[np.float64]:
+    fixed, others = traces[is_fixed], traces[~is_fixed]
+    spread = sum((rows.var(axis=0, ddof=1) + _ROUNDING_VARIANCE) / len(rows) for rows in (fixed, others))
+    t: NDArray[np.float64] = (fixed.mean(axis=0) - others.mean(axis=0)) / np.sqrt(spread)
+    return t
+
+
+def leaking(traces: NDArray[np.uint32], is_fixed: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """Among 100,000 cycles some pass the threshold by chance, so each half of the traces must, with one sign."""
+    half = len(traces) // 2
+    first, second = (welch(traces[part], is_fixed[part]) for part in (slice(half), slice(half, None)))
+    leaks: NDArray[np.bool_] = (np.minimum(first, second) > THRESHOLD) | (
+        np.maximum(first, second) < -THRESHOLD
+    )
+    return leaks

@@ -1,0 +1,3 @@
+from .commands import commands
+
+commands(prog_name="make.py")

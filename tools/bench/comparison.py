@@ -1,0 +1,125 @@
+"""ECC beside genus 2 in speed, area and switching activity: the tables and the chart of docs/ecc-or-hecc.md."""
+
+from collections.abc import Sequence
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch
+
+from litecurve import load_curve
+from litecurve_boards.common.markdown import millions, ratio
+from litecurve_gateware.profiles import PROFILES
+
+from .choices import CHOICES
+from .reader import Results, Row
+from .routed import soc_of
+from .toggles import toggles_job
+
+Bar = tuple[str, str, float, str]  # a curve, what it runs on, the length, and what follows that number
+
+_KINDS = {1: ("ECC", "#1f6fb2"), 2: ("HECC", "#c2571a")}
+# At each level, the elliptic curve that the others are divided by comes first.
+_LEVELS = (
+    ("B-163", "secp160r1", "g2-b83", "g2-p81"),
+    ("P-224", "g2-b113"),
+    ("P-256", "X25519", "brainpoolP256r1", "g2-b127", "g2-gs127", "g2-p127"),
+)
+_SOCS = (("fast", "P-256"), ("fast", "g2-gs127"), ("wide", "B-283"), ("kummer", "g2-b127"))
+_CORES = (
+    *("standard,families=prime+x25519", "standard,families=genus2-prime", "standard,families=genus2-binary"),
+    *("small-prime,families=prime", "small"),
+)
+# A profile, a curve, and the curve on `standard` that it is divided by.
+_TOGGLED = (
+    *(("standard", curve, level[0]) for level in _LEVELS for curve in level),
+    ("kummer", "g2-b127", "P-256"),
+)
+JOBS = tuple(toggles_job(profile, curve) for profile, curve, _ in _TOGGLED)
+
+
+def tables(results: Results) -> dict[str, str]:
+    return {
+        "compared speed": results.table(
+            "Curve|Kind|Security, bits|Field, bits|Multiplication, cycles|Ratio|Exchange, cycles|Ratio",
+            _speed,
+            ((curve, level[0]) for level in _LEVELS for curve in level),
+        ),
+        "compared builds": results.table("Curve|Kind|Profile|Chip|LUTs|DSPs|Time", _soc, _SOCS),
+        "compared area": results.table("Curve|Kind|Core|LUTs|DSPs|Block RAMs|Time at Fmax", _core, _CORES),
+        "compared toggles": results.table(
+            "Curve|Kind|Security, bits|Profile|Toggles a cycle|Toggles, millions|Ratio", _toggles, _TOGGLED
+        ),
+    }
+
+
+def _kind(curve: str) -> tuple[str, str]:
+    return _KINDS[load_curve(curve).family.genus]
+
+
+def _speed(results: Results, pair: tuple[str, str]) -> Row:
+    curve = load_curve(pair[0])
+    bare = [results.read("cycles/standard", name, "scalar_mult") for name in pair]
+    whole = [results.read("totals/standard", name, "total") for name in pair]
+    facts = curve.name, _kind(curve.name)[0], curve.security_bits, curve.field_bits
+    return *facts, bare[0], ratio(*bare), whole[0], ratio(*whole)
+
+
+def _milliseconds(results: Results, profile: str, curve: str) -> float:
+    return float(results.read(f"cycles/{profile}", curve, "scalar_mult") / PROFILES[profile].clock_mhz / 1000)
+
+
+def _soc(results: Results, run: tuple[str, str]) -> Row:
+    profile, curve = run
+    soc, time = results.read(soc_of(profile).name), _milliseconds(results, profile, curve)
+    return curve, _kind(curve)[0], f"`{profile}`", soc["fpga"], soc["luts"], soc["dsps"], f"{time:.2f} ms"
+
+
+def _core(results: Results, profile: str) -> Row:
+    core, curve = results.read(f"route/core/{profile}"), CHOICES[profile]
+    time = results.read(f"choice/{profile}", "scalar_mult") / core["fmax_mhz"] / 1000
+    return curve, _kind(curve)[0], f"`{profile}`", core["luts"], core["dsps"], core["brams"], f"{time:.2f} ms"
+
+
+def _toggles(results: Results, run: tuple[str, str, str]) -> Row:
+    profile, curve, first = run
+    cycles, toggles = (results.read(f"toggles/{profile}/{curve}", key) for key in ("cycles", "toggles"))
+    facts = curve, _kind(curve)[0], load_curve(curve).security_bits, f"`{profile}`"
+    unit = results.read(f"toggles/standard/{first}", "toggles")
+    return *facts, round(toggles / cycles), millions(toggles), ratio(toggles, unit)
+
+
+def plot(results: Results) -> Figure:
+    runs = [*(("standard", curve) for curve in _LEVELS[-1]), *_SOCS]
+    times = [(curve, profile, _milliseconds(results, profile, curve), "") for profile, curve in runs]
+    cores = {profile: results.read(f"route/core/{profile}") for profile in _CORES}
+    areas = [
+        (CHOICES[profile], profile.partition(",")[0], core["luts"], f" and {core['dsps']} DSPs")
+        for profile, core in cores.items()
+    ]
+    toggles = [
+        (curve, profile, results.read(f"toggles/{profile}/{curve}", "toggles") / 1e6, "")
+        for profile, curve, _ in _TOGGLED
+        if curve in _LEVELS[-1]
+    ]
+    figure = Figure((7.5, 7.8), layout="constrained")
+    speed, area, activity = figure.subplots(3, height_ratios=[len(times), len(areas), len(toggles)])
+    _bars(speed, "One multiplication at 128 bits of security, ms", _rising(times), ".2f")
+    _bars(area, "LUTs of a core for that family alone, at 128 bits", areas, ",")
+    _bars(activity, "Millions of toggles in a multiplication, at 128 bits", _rising(toggles), ",.0f")
+    kinds = [Patch(color=colour, label=name) for name, colour in _KINDS.values()]
+    speed.legend(handles=kinds, frameon=False, loc="upper right")
+    return figure
+
+
+def _rising(bars: Sequence[Bar]) -> list[Bar]:
+    return sorted(bars, key=lambda bar: bar[2])
+
+
+def _bars(axes: Axes, title: str, bars: Sequence[Bar], spelling: str) -> None:
+    curves, _, lengths, _ = zip(*bars, strict=True)
+    drawn = axes.barh(range(len(bars)), lengths, color=[_kind(curve)[1] for curve in curves])
+    axes.bar_label(drawn, [f"{length:{spelling}}{more}" for *_, length, more in bars], padding=3, size=8)
+    axes.set_yticks(range(len(bars)), [f"{curve}, {build}" for curve, build, *_ in bars], size=9)
+    axes.set(xticks=[], xlim=(0, 1.3 * max(lengths)), ylim=(len(bars) - 0.4, -0.6))
+    axes.set_title(title, loc="left", size="medium")
+    axes.spines[["top", "right", "bottom"]].set_visible(False)
