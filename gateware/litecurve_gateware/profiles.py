@@ -73,7 +73,7 @@ def general(prime_bits: int, binary_bits: int, w1: int, w2: int, clock_mhz: int)
     """Every family."""
     units = _prime_units(prime_bits) + _binary_units(binary_bits, w1, w2)
     families = _prime_families(prime_bits) + _binary_families(binary_bits)
-    return Profile("general", units, families, clock_mhz, rom_words=5120, is_guarded=True)
+    return Profile("general", units, families, clock_mhz, rom_words=5120, is_guarded=True, cpu_rom_kib=56)
 
 
 def _standard(w1: int = 3, w2: int = 16) -> Profile:

@@ -13,6 +13,8 @@ from .flow import Flow, Roms, routed_file
 
 ROW_BITS = 36
 _TIGHT_MHZ = 75
+# VexRiscv asks for two block RAMs, which the 25F needs for the firmware.
+_REGISTERS_IN_LUTS = 'setattr -set ram_style "distributed" VexRiscv/m:RegFilePlugin_regFile'
 
 
 class Ecp5(Flow):
@@ -24,7 +26,8 @@ class Ecp5(Flow):
     def synthesis(self) -> str:
         # No memory here is read where it is being written, so Yosys need not build a bypass for that. Wide
         # LUTs would save delay, but crowd a chip this full.
-        synth, written = f"synth_ecp5 -no-rw-check -nowidelut -top {TOP}", f"-json {TOP}.json"
+        synth = f"{_REGISTERS_IN_LUTS}; synth_ecp5 -no-rw-check -nowidelut -top {TOP}"
+        written = f"-json {TOP}.json"
         if self.clock_mhz < _TIGHT_MHZ:
             return f"{synth} {written}"
         # ABC lets any path grow as slow as the longest carry chain, and by default takes a wire for 300 ps.
@@ -41,15 +44,13 @@ class Ecp5(Flow):
         return "--lpf", f"{TOP}.lpf", *(("--textcfg", routed) if routed else ())
 
     def identity(self, netlist: Netlist) -> str:
-        passes = (ecp5_carries, ecp5_floorplan) if ecp5_floorplan.CHIP in self.chip else (ecp5_carries,)
-        return digest(super().identity(netlist), *map(inspect.getsource, passes))
+        return digest(super().identity(netlist), *map(inspect.getsource, (ecp5_carries, ecp5_floorplan)))
 
     def _yosys(self, netlist: Netlist, folder: Path) -> None:
         super()._yosys(netlist, folder)
         design = json.loads((folder / f"{TOP}.json").read_text())
         ecp5_carries.absorb_luts(design["modules"][TOP])
-        if ecp5_floorplan.CHIP in self.chip:
-            ecp5_floorplan.pin_multipliers(design["modules"][TOP])
+        ecp5_floorplan.pin_multipliers(design["modules"][TOP], self.chip)
         (folder / f"{TOP}.json").write_text(json.dumps(design))
 
     def pack(self, folder: Path, seed: int, roms: Roms) -> bytes:

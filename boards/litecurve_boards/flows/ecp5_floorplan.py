@@ -1,14 +1,13 @@
-"""Lays the multipliers of `fast` and `wide` along the 85F's rows of DSPs, with their limbs in order.
+"""Lays the wide multipliers along the chip's rows of DSPs, with their limbs in order.
 
 Left to itself, the placer needs a third more wire for these designs, and the router takes several times as long.
 """
 
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import Any
 
-CHIP = "--85k"  # the only one with three rows
-
-_ROWS = (10, 34, 58)
+_ROWS = (10, 34, 58)  # of the 85F
 _BLOCKS = (4, 13, 22, 31, 40, 49, 58, 69, 78, 87, 96, 105, 114)  # the column where each begins
 
 
@@ -16,20 +15,23 @@ def _sites(row: int, blocks: tuple[int, ...]) -> list[str]:
     return [f"X{block + place}/Y{row}/MULT18_{place}" for block in blocks for place in (0, 1, 4, 5)]
 
 
-_PLANS = (  # the sites of each multiplier
-    [_sites(row, _BLOCKS[2:9]) for row in _ROWS],  # the CPU gets the room between them and the pins
-    [_sites(_ROWS[1], _BLOCKS) + _sites(_ROWS[2], _BLOCKS)[:-7:-1]],  # the top three limbs turn back
-)
+_PLANS = {  # by nextpnr's option for the chip; a plan has the sites of each multiplier
+    "--25k": [[_sites(13, (4, 13, 22, 33, 42, 51, 60))]],
+    "--85k": [
+        [_sites(row, _BLOCKS[2:9]) for row in _ROWS],  # the CPU gets the room between them and the pins
+        [_sites(_ROWS[1], _BLOCKS) + _sites(_ROWS[2], _BLOCKS)[:-7:-1]],  # the top three limbs turn back
+    ],
+}
 
 
-def pin_multipliers(module: dict[str, Any]) -> None:
+def pin_multipliers(module: dict[str, Any], chip: Sequence[str]) -> None:
     """A multiplier is known by the one register that feeds all its DSPs. Other designs stay as they are."""
     dsps = {name: cell for name, cell in module["cells"].items() if cell["type"] == "MULT18X18D"}
     digits, limbs = (_sources(module, dsps, pin) for pin in ("A0", "B0"))
     multipliers = defaultdict(list)
     for name in sorted(dsps, key=lambda name: (limbs[name], digits[name])):
         multipliers[limbs[name][0]].append(dsps[name])
-    for plan in _PLANS:
+    for plan in (plan for option in chip for plan in _PLANS.get(option, ())):
         if list(map(len, multipliers.values())) == list(map(len, plan)):
             for cells, sites in zip(multipliers.values(), plan, strict=True):
                 for cell, site in zip(cells, sites, strict=True):

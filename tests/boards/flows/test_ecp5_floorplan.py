@@ -1,4 +1,4 @@
-"""Where the DSPs of the wide multipliers go on the 85F."""
+"""Where the DSPs of the wide multipliers go."""
 
 import copy
 import itertools
@@ -26,7 +26,7 @@ def netlist(multipliers, limbs):
 
 def test_each_multiplier_lies_in_a_row_with_its_limbs_above_those_of_the_others():
     module = netlist(3, 14)
-    pin_multipliers(module)
+    pin_multipliers(module, ["--85k"])
     sites = [cell["attributes"]["BEL"].split("/") for _, cell in sorted(module["cells"].items())]
     assert [row for _, row, _ in sites] == ["Y10"] * 28 + ["Y34"] * 28 + ["Y58"] * 28
     columns = [int(column[1:]) for column, _, _ in sites]
@@ -35,7 +35,7 @@ def test_each_multiplier_lies_in_a_row_with_its_limbs_above_those_of_the_others(
 
 def test_a_multiplier_that_is_longer_than_a_row_turns_back_in_the_next():
     module = netlist(1, 29)
-    pin_multipliers(module)
+    pin_multipliers(module, ["--85k"])
     sites = [cell["attributes"]["BEL"].split("/") for _, cell in sorted(module["cells"].items())]
     assert [row for _, row, _ in sites] == ["Y34"] * 52 + ["Y58"] * 6
     columns = [int(column[1:]) for column, _, _ in sites]
@@ -43,9 +43,18 @@ def test_a_multiplier_that_is_longer_than_a_row_turns_back_in_the_next():
     assert columns == rising + rising[:-7:-1]
 
 
+def test_the_multiplier_of_the_25f_fills_its_one_row_in_order():
+    module = netlist(1, 14)
+    pin_multipliers(module, ["--25k", "--speed", "6"])
+    sites = [cell["attributes"]["BEL"].split("/") for _, cell in sorted(module["cells"].items())]
+    assert [row for _, row, _ in sites] == ["Y13"] * 28
+    columns = [int(column[1:]) for column, _, _ in sites]
+    assert columns == sorted(set(columns))
+
+
 @pytest.mark.parametrize(("multipliers", "limbs"), [(0, 0), (1, 14), (2, 14), (1, 28), (3, 8), (4, 14)])
 def test_any_other_design_is_left_to_the_placer(multipliers, limbs):
     module = netlist(multipliers, limbs)
     before = copy.deepcopy(module)
-    pin_multipliers(module)
+    pin_multipliers(module, ["--85k"])
     assert module == before
