@@ -137,7 +137,7 @@ def export_command(profile: str, output: Path | None, bus: str, no_bench: bool) 
 
     found = named_profile(profile)
     folder = output or Path("build", f"export-{found.name}")
-    export(found, folder, bus, with_bench=not no_bench)
+    export(found, folder, bus, with_testbench=not no_bench)
     click.echo(folder)
 
 

@@ -16,7 +16,7 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
-from .tether import tether
+from .cleanup import cleanup
 
 _APT_PACKAGES = {
     "riscv64-unknown-elf-gcc": "gcc-riscv64-unknown-elf",
@@ -58,7 +58,7 @@ def run(
 ) -> str:
     """Runs in `folder`, and returns the output, which is also left there as `log_name`."""
     log = folder / log_name
-    with log.open("wb", buffering=0) as output, ExitStack() as afterwards, tether() as (group, scratch):
+    with log.open("wb", buffering=0) as output, ExitStack() as afterwards, cleanup() as (group, scratch):
         process = subprocess.Popen(
             command,
             cwd=folder,

@@ -8,20 +8,20 @@ from litecurve_gateware.rtl.buses import BUSES
 from ..common import generated_folder
 from ..common.tools import step
 from ..firmware.driver_files import driver_files
-from .bench import bench
 from .reference import pages
+from .testbench import testbench
 from .verilog import MODULE, verilog
 
 
-def export(profile: Profile, folder: Path, bus: str = "wishbone", with_bench: bool = True) -> None:
+def export(profile: Profile, folder: Path, bus: str = "wishbone", with_testbench: bool = True) -> None:
     """Only the test bench needs the simulator's tools. A folder that will not do is refused before any long step."""
     files = {f"driver/{name}": text for name, text in driver_files(profile).items()}
     files |= pages(profile, BUSES[bus])
-    core_name, bench_name = f"{MODULE}.v", f"{MODULE}_tb.v"
-    generated_folder.check_writable(folder, [*files, core_name, *[bench_name] * with_bench])
+    core_name, testbench_name = f"{MODULE}.v", f"{MODULE}_tb.v"
+    generated_folder.check_writable(folder, [*files, core_name, *[testbench_name] * with_testbench])
 
-    if with_bench:
-        files[bench_name] = bench(profile, bus)
+    if with_testbench:
+        files[testbench_name] = testbench(profile, bus)
     with step(f"Writing the Verilog of `{profile.name}`"):
         files[core_name] = verilog(profile, BUSES[bus])
     generated_folder.write(folder, files)

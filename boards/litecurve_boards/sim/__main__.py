@@ -11,7 +11,7 @@ from ..common.tools import BuildError
 from .simulated_soc import prepare, run_power_on
 
 if __name__ == "__main__":
-    # This runs on a tether, in the terminal's background. It must show its progress, and restore the cursor.
+    # Its own process group puts this in the terminal's background. It must show its progress, and restore the cursor.
     signal.signal(signal.SIGTTOU, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:

@@ -15,8 +15,8 @@ from litecurve.errors import DeviceError, LinkError, UnsupportedError
 from litecurve.link import advice
 
 from ..common.cache import cached
+from ..common.cleanup import cleanup
 from ..common.sources import sources_digest
-from ..common.tether import tether
 from ..common.tools import digest
 from .flash_file import opened_flash
 from .tcp_relay import relay
@@ -43,7 +43,7 @@ def image_of(profile: str) -> Path:
     def make(work: Path) -> Path:
         # In another process, as importing LiteX would change this program's logging.
         command = [sys.executable, "-P", "-m", "litecurve_boards.sim", profile, str(work / "image")]
-        with contextlib.ExitStack() as afterwards, tether() as (group, _):
+        with contextlib.ExitStack() as afterwards, cleanup() as (group, _):
             builder = subprocess.Popen(
                 command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True, process_group=group
             )

@@ -1,11 +1,11 @@
-"""Turns Verilog and a C++ bench into a program."""
+"""Turns Verilog and a C++ testbench into a program."""
 
 import os
 import shutil
 from pathlib import Path
 
 from ..common.cache import cached
-from ..common.tether import tether
+from ..common.cleanup import cleanup
 from ..common.tools import digest, require, run
 
 VERILATOR = (
@@ -32,7 +32,7 @@ def verilate(arguments: list[str], folder: Path) -> Path:
     """Builds from the sources in `folder`, and leaves the program there."""
     runtime = _runtime(folder)
     # A copy is built in the system's temporary folder, as make cannot work in a path with a space in it.
-    with tether() as (_, scratch):
+    with cleanup() as (_, scratch):
         sources = shutil.copytree(folder, scratch / "sources")
         (sources / "join.mk").write_text(_JOIN)
         objects = shutil.copytree(runtime, sources / "obj_dir")
@@ -47,7 +47,7 @@ def _runtime(folder: Path) -> Path:
     def make(work: Path) -> Path:
         objects = work / "objects"
         objects.mkdir()
-        with tether() as (_, scratch):
+        with cleanup() as (_, scratch):
             # A design that needs every part of the library.
             (scratch / "empty.v").write_text("module empty; reg state /*verilator public*/; endmodule\n")
             goals = " ".join([_RUNTIME_OPTIMISATION, *_RUNTIME])

@@ -23,7 +23,7 @@ def run(folder, command):
     return subprocess.run(command.split(), cwd=folder, capture_output=True, text=True)
 
 
-def run_bench(folder):
+def run_testbench(folder):
     compiled = run(folder, "iverilog -o bench litecurve_tb.v litecurve.v")
     assert (compiled.returncode, compiled.stderr) == (0, "")
     return run(folder, "vvp bench")

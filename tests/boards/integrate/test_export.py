@@ -10,7 +10,7 @@ from click.testing import CliRunner
 from litecurve_boards.commands import commands
 from litecurve_boards.integrate.reference import tables
 from litecurve_gateware.profiles import PROFILES
-from tests.boards.integrate.support import check_self_contained, run, run_bench
+from tests.boards.integrate.support import check_self_contained, run, run_testbench
 from tests.checkout import ROOT
 
 QUICK = "hecc-binary"
@@ -47,8 +47,8 @@ def test_the_verilog_passes_lint_and_its_bench(exported, profile):
         assert export(exported, profile=profile).exit_code == 0
     lint = run(exported, "verilator --lint-only -Wall litecurve.v")
     assert (lint.returncode, lint.stderr) == (0, "")
-    bench = run_bench(exported)
-    assert (bench.returncode, bench.stdout.splitlines()[-1]) == (0, "PASS"), bench.stdout
+    testbench = run_testbench(exported)
+    assert (testbench.returncode, testbench.stdout.splitlines()[-1]) == (0, "PASS"), testbench.stdout
 
 
 @pytest.mark.parametrize(("bus", "port"), [("axi-lite", "s_axi_rdata"), ("apb", "prdata")])
@@ -58,10 +58,10 @@ def test_another_bus_passes_lint_and_its_bench_which_can_fail(exported, bus, por
     assert f"`{port}`" in reference and "wb_cyc" not in reference
     lint = run(exported, "verilator --lint-only -Wall litecurve.v")
     assert (lint.returncode, lint.stderr) == (0, "")
-    bench = run_bench(exported)
-    assert (bench.returncode, bench.stdout.splitlines()[-1]) == (0, "PASS"), bench.stdout
+    testbench = run_testbench(exported)
+    assert (testbench.returncode, testbench.stdout.splitlines()[-1]) == (0, "PASS"), testbench.stdout
     core.write_text(re.sub(rf"assign {port} = (\w+);", rf"assign {port} = \1 ^ 32'h10000;", core.read_text()))
-    assert "wrong data" in run_bench(exported).stdout
+    assert "wrong data" in run_testbench(exported).stdout
 
 
 @pytest.mark.long
@@ -92,10 +92,10 @@ def test_the_bench_fails_on_a_broken_core(exported, pattern, replacement, reason
     broken, count = re.subn(pattern, replacement, core.read_text())
     assert count == 1
     core.write_text(broken)
-    bench = run_bench(exported)
-    assert bench.returncode != 0
-    assert re.search(f"FAIL.*{reason}", bench.stdout)
-    assert "PASS" not in bench.stdout
+    testbench = run_testbench(exported)
+    assert testbench.returncode != 0
+    assert re.search(f"FAIL.*{reason}", testbench.stdout)
+    assert "PASS" not in testbench.stdout
 
 
 def test_the_manuals_c_compiles_with_the_exported_driver_and_its_curves_parse(tmp_path):

@@ -15,7 +15,7 @@ from litecurve_boards.targets import BOARDS
 from litecurve_gateware.compiler.rom import compile_rom
 from litecurve_gateware.profiles import PROFILES, find_profile
 from litecurve_gateware.trimming import choices_of
-from tests.boards.integrate.support import run_bench
+from tests.boards.integrate.support import run_testbench
 from tests.checkout import ROOT
 from tests.tiers import on
 
@@ -103,7 +103,7 @@ def test_a_profile_from_a_file_is_simulated_as_the_file_now_is_and_exported(tmp_
         with litecurve.connect(f"sim:{path}") as device:
             assert (device.info().profile, device.info().clock_hz) == ("mine", clock_mhz * 10**6)
     assert make("export", "--profile", path, "--output", tmp_path / "out").exit_code == 0
-    assert run_bench(tmp_path / "out").stdout.endswith("PASS\n")
+    assert run_testbench(tmp_path / "out").stdout.endswith("PASS\n")
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ def test_a_queue_keeps_the_order_fills_up_and_wipes_what_was_taken():
     (memory,) = (special for special in queue._fragment.specials if isinstance(special, Memory))
     given, taken, levels, left = [], [], set(), []
 
-    def bench():
+    def testbench():
         for giving, taking in ((0.2, 0.9), (0.9, 0.1), (0.3, 0.3), (0, 1)):
             for _ in range(100):
                 yield queue.sink.valid.eq(rng.random() < giving)
@@ -28,7 +28,7 @@ def test_a_queue_keeps_the_order_fills_up_and_wipes_what_was_taken():
         for address in range(DEPTH):
             left.append((yield memory[address]))
 
-    run_simulation(queue, bench())
+    run_simulation(queue, testbench())
     assert taken == given
     assert levels == set(range(DEPTH + 1))
     assert left == [0] * DEPTH

@@ -4,7 +4,7 @@ import functools
 
 import pytest
 
-from litecurve_boards.bitstream.pins.bench import Bench
+from litecurve_boards.bitstream.pins.testbench import Testbench
 from litecurve_boards.bitstream.pins.top_level import TopLevel
 
 
@@ -15,6 +15,6 @@ def top_level(tmp_path_factory):
 
 @pytest.fixture
 def board(name, top_level, tmp_path):
-    with Bench(top_level(name), tmp_path) as bench:
-        bench.await_verdict()
-        yield bench
+    with Testbench(top_level(name), tmp_path) as testbench:
+        testbench.await_verdict()
+        yield testbench

@@ -4,8 +4,8 @@ import pytest
 
 import litecurve
 from litecurve.device.device import Device
-from litecurve_boards.bitstream.pins.bench import Bench
 from litecurve_boards.bitstream.pins.host import Bridge, SeededLink
+from litecurve_boards.bitstream.pins.testbench import Testbench
 from tests import vectors
 from tests.boards.targets.agreement import PEER, public_key, secret
 from tests.boards.targets.netlist import Netlist
@@ -28,7 +28,7 @@ def test_it_passes_its_self_test_draws_a_key_and_agrees_on_a_secret(
     curve = litecurve.load_curve(vectors.genus2_path(curve_name) if "g2" in curve_name else curve_name)
     netlist = Netlist(name, tmp_path, real_pace=True, profile=profile)
     assert hard_cells <= {cell["type"] for cell in netlist.cells}
-    with Bench(netlist, tmp_path) as board:
+    with Testbench(netlist, tmp_path) as board:
         board.await_verdict()
         assert board.shows_a_pass
         key = Device(SeededLink(Bridge(board))).generate_key(curve)

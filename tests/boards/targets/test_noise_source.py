@@ -49,7 +49,7 @@ def test_a_sample_is_the_parity_of_all_rings_over_ten_microseconds_or_more(clock
     ends = [before for name, _, before in stages.values() if name.endswith("_0")]
     rng, parities, samples = random.Random(clock_mhz), [], {}
 
-    def bench():
+    def testbench():
         for cycle in range(3 * cycles + 8):
             levels = rng.choices([0, 1], k=len(ends))
             parities.append(sum(levels) % 2)
@@ -59,7 +59,7 @@ def test_a_sample_is_the_parity_of_all_rings_over_ten_microseconds_or_more(clock
             if (yield top.sampler.due):
                 samples[cycle] = yield top.sampler.noise
 
-    run_simulation(top, bench())
+    run_simulation(top, testbench())
     latency = 2  # the two registers after each ring
     assert cycles >= 10 * clock_mhz and len(samples) == 3
     for earlier, later in itertools.pairwise(samples):
@@ -71,7 +71,7 @@ def test_a_sample_is_the_parity_of_all_rings_over_ten_microseconds_or_more(clock
 def test_the_sampler_gives_each_sample_once_and_misses_none_for_a_prompt_reader(most_delay, misses):
     sampler, rng, offered, taken, read = NoiseSampler(), random.Random(most_delay), [], [], []
 
-    def bench():
+    def testbench():
         next_read = 0
         for cycle in range(3000):
             yield sampler.due.eq(cycle % 4 == 0)
@@ -85,6 +85,6 @@ def test_the_sampler_gives_each_sample_once_and_misses_none_for_a_prompt_reader(
                 read.extend(marked >> bit & 1 for bit in range(1, 9) if marked & 1)
                 next_read += rng.randint(1, most_delay)
 
-    run_simulation(sampler, bench())
+    run_simulation(sampler, testbench())
     assert len(read) > 100 and read == taken[: len(read)] and len(taken) - len(read) <= 16
     assert (taken != offered) == misses

@@ -60,7 +60,7 @@ class Poor(Bridge):
 
     def write(self, frame):
         if self.active_fault in ("send_baud", "receive_baud"):
-            self.bench.tell(self.fault, 0.85 * self.baudrate)
+            self.testbench.tell(self.fault, 0.85 * self.baudrate)
         is_cut = self.active_fault == "long requests" and len(frame) > 40
         super().write(frame[:32] + frame[-4:] if is_cut else frame)
         self.requests[-1], self._room = frame, 32

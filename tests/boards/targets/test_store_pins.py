@@ -7,8 +7,8 @@ import pytest
 
 import litecurve
 from litecurve.device.device import Device
-from litecurve_boards.bitstream.pins.bench import Bench
 from litecurve_boards.bitstream.pins.host import Bridge, SeededLink
+from litecurve_boards.bitstream.pins.testbench import Testbench
 from litecurve_boards.bitstream.pins.top_level import FLASH_FILE
 from tests import stores, vectors
 from tests.boards.targets.agreement import PEER, public_key, secret
@@ -30,7 +30,7 @@ def test_a_key_outlasts_the_power_and_nothing_beside_the_store_changes(name, top
     top, flash, offset = top_level(name), tmp_path / FLASH_FILE, OFFSETS.get(name, stores.OFFSET)
     others = b"another's data, " * (top.wiring.flash.mebibytes << 16)
     flash.write_bytes(others[:offset] + b"\xff" * stores.REGION + others[offset + stores.REGION :])
-    with Bench(top, tmp_path) as board:
+    with Testbench(top, tmp_path) as board:
         before = flash.read_bytes()
         device, _ = connected(board)
         device.store.create(stores.PASSPHRASE)
@@ -38,7 +38,7 @@ def test_a_key_outlasts_the_power_and_nothing_beside_the_store_changes(name, top
     region = flash.read_bytes()[offset:][: stores.REGION]
     sealing_key = stores.sealing_key(stores.PASSPHRASE, stores.stretching_of(region))
     assert stores.keys_in(region, sealing_key)["key"].public == public
-    with Bench(top, tmp_path) as board:
+    with Testbench(top, tmp_path) as board:
         device, _ = connected(board)
         assert device.store.unlock(stores.PASSPHRASE) == []
         assert device.key("key").exchange(public_key(CURVE, PEER)) == secret(CURVE, PEER, public)
@@ -51,7 +51,7 @@ def test_a_key_outlasts_the_power_and_nothing_beside_the_store_changes(name, top
 @pytest.mark.full
 def test_the_host_waits_out_the_slowest_erase_without_repeating_its_request(top_level, tmp_path):
     (tmp_path / FLASH_FILE).write_bytes(stores.chip(stores.CLAIM))
-    with Bench(top_level("icebreaker"), tmp_path) as board:
+    with Testbench(top_level("icebreaker"), tmp_path) as board:
         board.tell("erase_seconds", SLOWEST_ERASE_SECONDS)
         device, bridge = connected(board)
         device.store.create(stores.PASSPHRASE)
@@ -72,7 +72,7 @@ def test_the_ulx3s_respects_its_chips_protection_and_size(top_level, tmp_path, c
     top = top_level("ulx3s")
     flash = replace(top.wiring.flash, **chip)
     (tmp_path / FLASH_FILE).write_bytes(stores.chip(stores.region())[: flash.mebibytes << 20])
-    with Bench(top, tmp_path, flash=flash) as board:
+    with Testbench(top, tmp_path, flash=flash) as board:
         device, _ = connected(board)
         with pytest.raises(litecurve.DeviceError, match=complaint) if complaint else nullcontext():
             device.store.unlock(stores.PASSPHRASE)

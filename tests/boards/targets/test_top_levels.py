@@ -10,8 +10,8 @@ import litecurve
 from litecurve.device.device import Device
 from litecurve.device.noise import read_window
 from litecurve.link.protocol import FLAG, NOISE_SAMPLES
-from litecurve_boards.bitstream.pins.bench import Bench, BenchError
 from litecurve_boards.bitstream.pins.host import Bridge, SeededLink
+from litecurve_boards.bitstream.pins.testbench import Testbench, TestbenchError
 from litecurve_boards.bitstream.pins.top_level import TopLevel
 from litecurve_boards.firmware.known_answers import known_answers
 from litecurve_boards.soc.peripherals import TICK_BITS
@@ -31,9 +31,9 @@ def broken_board(name, top_level, tmp_path):
     layout = struct.Struct(f"<{len(top.firmware)}I")
     image = bytearray(layout.pack(*top.firmware))
     image[image.index(known_answers(top.target.profile)[0].reply)] ^= 1
-    with Bench(top, tmp_path, layout.unpack(image)) as bench:
-        bench.await_verdict()
-        yield bench
+    with Testbench(top, tmp_path, layout.unpack(image)) as testbench:
+        testbench.await_verdict()
+        yield testbench
 
 
 def spells(board, led):
@@ -61,7 +61,7 @@ def test_it_agrees_on_a_key_with_a_host_whose_baud_rate_is_off(board, baud_error
 @boards(in_ci=["icebreaker"])
 def test_each_board_agrees_on_a_p256_key_at_its_pins(name, tmp_path):
     curve, profile = litecurve.load_curve("P-256"), "small-prime" if name == "icebreaker" else None
-    with Bench(TopLevel(name, tmp_path, profile=profile), tmp_path) as board:
+    with Testbench(TopLevel(name, tmp_path, profile=profile), tmp_path) as board:
         board.await_verdict()
         assert board.shows_a_pass
         key = Device(SeededLink(Bridge(board), may_rise=True)).generate_key(curve)
@@ -71,7 +71,7 @@ def test_each_board_agrees_on_a_p256_key_at_its_pins(name, tmp_path):
 @pytest.mark.long
 def test_a_core_with_its_own_clock_agrees_on_a_key_and_counts_in_that_clock(tmp_path):
     curve = litecurve.load_curve("g2-b127")
-    with Bench(TopLevel("ulx3s", tmp_path, profile="kummer"), tmp_path) as board:
+    with Testbench(TopLevel("ulx3s", tmp_path, profile="kummer"), tmp_path) as board:
         board.await_verdict()
         assert board.shows_a_pass
         device = Device(SeededLink(Bridge(board)))
@@ -110,7 +110,7 @@ def test_the_button_erases_the_keys_and_starts_again(board):
 
 @boards(lambda wiring: wiring.button)
 def test_it_recovers_from_a_reset_in_the_middle_of_starting(name, top_level, tmp_path):
-    with Bench(top_level(name), tmp_path) as board:
+    with Testbench(top_level(name), tmp_path) as board:
         # Either the flash is being read, or the core is at work.
         board.run(0.03, lambda: len(board.trigger_edges) == 5)
         assert board.trigger_edges and board.lit <= {"busy"}
@@ -164,7 +164,7 @@ def test_the_status_light_blinks_slowly_after_a_failed_self_test(broken_board):
 
 @boards(lambda wiring: wiring.boots_from_flash)
 def test_a_flash_that_wakes_too_late_leaves_the_board_dark(board, tmp_path_factory):
-    with Bench(board.top, tmp_path_factory.mktemp("late"), flash_wake=1e-3) as late:
+    with Testbench(board.top, tmp_path_factory.mktemp("late"), flash_wake=1e-3) as late:
         late.run(1.5 * board.now)
         assert not late.changes
 
@@ -172,8 +172,8 @@ def test_a_flash_that_wakes_too_late_leaves_the_board_dark(board, tmp_path_facto
 @pytest.mark.full
 def test_a_pll_that_outlasts_the_tang_nano_s_reset_timer_is_noticed(top_level, tmp_path):
     with (
-        Bench(top_level("tangnano20k"), tmp_path, lock_microseconds=25_000) as board,
-        pytest.raises(BenchError, match="before its PLL has locked"),
+        Testbench(top_level("tangnano20k"), tmp_path, lock_microseconds=25_000) as board,
+        pytest.raises(TestbenchError, match="before its PLL has locked"),
     ):
         board.await_verdict()
 
@@ -181,7 +181,7 @@ def test_a_pll_that_outlasts_the_tang_nano_s_reset_timer_is_noticed(top_level, t
 @pytest.mark.full
 def test_at_the_real_pace_no_noise_sample_is_missed_and_heartbeats_go_on(tmp_path):
     cycles_per_sample = 256
-    with Bench(TopLevel("icebreaker", tmp_path, real_pace=True), tmp_path) as board:
+    with Testbench(TopLevel("icebreaker", tmp_path, real_pace=True), tmp_path) as board:
         board.await_verdict()
         device = Device(SeededLink(Bridge(board)))
         with mock.patch.object(board, "received", _Overheard()) as line:

@@ -8,7 +8,7 @@ from litecurve_boards.common.sources import FIRMWARE
 from litecurve_gateware.registers import Register
 from litecurve_gateware.registers import Status as Bits
 from tests.firmware.hosted import HOOKS, compile_for_host
-from tests.gateware.rtl.bench import build
+from tests.gateware.rtl.testbench import build
 
 OK = Status.OK.code
 BASE = 0x1000

@@ -14,7 +14,7 @@ from litecurve.link.protocol import Status
 from litecurve_gateware.compiler.rom import compile_rom
 from litecurve_gateware.profiles import find_profile
 from tests.firmware.driver.system import BASE, OK, System, parts_of
-from tests.gateware.rtl.bench import Bench
+from tests.gateware.rtl.testbench import Testbench
 from tests.small_curves import random_curve
 
 PROFILE = find_profile("small-prime,families=prime+x25519")
@@ -33,7 +33,7 @@ def parts(tmp_path_factory):
 @pytest.fixture
 def system(parts):
     library, executable = parts
-    with Bench(executable, PROFILE, compile_rom(PROFILE).instructions) as bench:
+    with Testbench(executable, PROFILE, compile_rom(PROFILE).instructions) as bench:
         yield System(library, bench, CURVE, sleeps=True)
 
 
@@ -144,5 +144,5 @@ def test_a_key_out_of_range_is_drawn_again_and_a_failed_source_gives_none(system
     ids=["other microcode", "other name"],
 )
 def test_another_core_is_refused(system, parts, other):
-    with Bench(parts[1], PROFILE, compile_rom(other).instructions) as system.bench:
+    with Testbench(parts[1], PROFILE, compile_rom(other).instructions) as system.bench:
         assert system.driver.litecurve_init(system.core, ctypes.c_void_p(BASE), None, None) == WRONG_CORE

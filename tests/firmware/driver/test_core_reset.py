@@ -13,7 +13,7 @@ from litecurve_gateware.compiler.rom import compile_rom
 from litecurve_gateware.profiles import PROFILES
 from tests import vectors
 from tests.firmware.driver.system import BASE, OK, STALL_CLOCKS, System, parts_of
-from tests.gateware.rtl.bench import Bench
+from tests.gateware.rtl.testbench import Testbench
 
 PROFILE = PROFILES["hecc-binary"]
 CURVE = litecurve.load_curve(vectors.genus2_path("g2-b7"))
@@ -53,7 +53,7 @@ def parts(tmp_path_factory):
 @pytest.fixture(params=["sleeping", "polling"])
 def system(parts, request):
     library, executable = parts
-    with Bench(executable, PROFILE, compile_rom(PROFILE).instructions) as bench:
+    with Testbench(executable, PROFILE, compile_rom(PROFILE).instructions) as bench:
         yield Caller(library, bench, CURVE, sleeps=request.param == "sleeping")
 
 

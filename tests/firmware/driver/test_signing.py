@@ -15,7 +15,7 @@ from litecurve_gateware.compiler.rom import compile_rom
 from litecurve_gateware.registers import Register
 from tests.firmware.driver.system import BASE, OK, System, parts_of
 from tests.firmware.driver.test_calls import NO_RANDOM, PROFILE, Random
-from tests.gateware.rtl.bench import Bench
+from tests.gateware.rtl.testbench import Testbench
 
 pytestmark = pytest.mark.long
 
@@ -57,7 +57,7 @@ def parts(tmp_path_factory):
 @pytest.fixture
 def signer(parts):
     library, executable = parts
-    with Bench(executable, PROFILE, compile_rom(PROFILE).instructions) as bench:
+    with Testbench(executable, PROFILE, compile_rom(PROFILE).instructions) as bench:
         yield Signer(library, bench, CURVE, sleeps=True)
 
 

@@ -19,8 +19,8 @@ from litecurve_gateware.isa import (
 from litecurve_gateware.profiles import PROFILES, find_profile, general
 from litecurve_gateware.registers import PORT_BASE, PORT_WORDS, Register
 from litecurve_gateware.units.montgomery.schedule import SPECIAL_PRIMES
-from tests.gateware.rtl.bench import Bench, build, link
 from tests.gateware.rtl.random_programs import RandomProgram
+from tests.gateware.rtl.testbench import Testbench, build, link
 from tools.bench.papers import VARIANTS
 
 STANDARD = PROFILES["standard"]
@@ -59,7 +59,7 @@ def profile(request):
 @pytest.fixture(scope="module")
 def start(profile, tmp_path_factory):
     executable = build(profile, tmp_path_factory.mktemp("core"))
-    return lambda code: Bench(executable, profile, code)
+    return lambda code: Testbench(executable, profile, code)
 
 
 def special_fields(profile):
@@ -80,20 +80,20 @@ def dump(first):
     return lambda _: [*code, HALT]
 
 
-def read_ram(bench, first_dump):
+def read_ram(testbench, first_dump):
     words = {}
     for number, first in enumerate(DUMPED, first_dump):
-        bench.run(number)
-        words |= {first + offset: bench.read_port(offset) for offset in range(PORT_WORDS)}
+        testbench.run(number)
+        words |= {first + offset: testbench.read_port(offset) for offset in range(PORT_WORDS)}
     return words
 
 
-def load(bench, program):
+def load(testbench, program):
     for parameter, value in program.parameters.items():
-        bench.write(Register.PARAMETER, value, parameter)
+        testbench.write(Register.PARAMETER, value, parameter)
     for port, value in enumerate(program.ports):
-        bench.write_port(port, value)
-    bench.write_number(Register.SCALAR, program.scalar, 7)
+        testbench.write_port(port, value)
+    testbench.write_number(Register.SCALAR, program.scalar, 7)
 
 
 def test_random_programs_match_the_model(start, profile, full):
@@ -113,10 +113,10 @@ def test_random_programs_match_the_model(start, profile, full):
         model.ram[PORT_BASE : PORT_BASE + len(program.ports)] = program.ports
         model.scalar = program.scalar
         model.parameters |= program.parameters
-        with start(code) as bench:
-            load(bench, program)
-            assert bench.run(1) == model.run(1)
-            ram = read_ram(bench, 2)
+        with start(code) as testbench:
+            load(testbench, program)
+            assert testbench.run(1) == model.run(1)
+            ram = read_ram(testbench, 2)
         assert ram == {address: model.ram[address] for address in ram}, f"{bits} bits, {special.name}"
 
 
@@ -124,12 +124,12 @@ def test_time_does_not_depend_on_operands_or_the_scalar(start, profile):
     bits = min(support.bits for support in profile.families)
     programs = [RandomProgram(profile, bits, random.Random(seed), branches=False) for seed in range(4)]
     counts = set()
-    with start(link(programs[0])) as bench:
+    with start(link(programs[0])) as testbench:
         for program in programs:
             program.parameters = programs[0].parameters
-            load(bench, program)
-            bench.run(1)
-            counts.add(bench.read(Register.CYCLES))
+            load(testbench, program)
+            testbench.run(1)
+            counts.add(testbench.read(Register.CYCLES))
     assert len(counts) == 1
 
 
@@ -145,12 +145,12 @@ def check_timing(start, profile, bits, special):
 
     def cycles(op, count, dependent):
         chain = [Instruction(op, 1 if dependent else i + 2, (1,) * op.sources) for i in range(count)]
-        with start(link(lambda _: [*configure, HALT], lambda _: [*chain, HALT])) as bench:
-            bench.write(Register.PARAMETER, bits, Parameter.FIELD_BITS)
-            bench.write(Register.PARAMETER, special, Parameter.SPECIAL_FIELD)
-            bench.run(1)
-            bench.run(2)
-            return bench.read(Register.CYCLES)
+        with start(link(lambda _: [*configure, HALT], lambda _: [*chain, HALT])) as testbench:
+            testbench.write(Register.PARAMETER, bits, Parameter.FIELD_BITS)
+            testbench.write(Register.PARAMETER, special, Parameter.SPECIAL_FIELD)
+            testbench.run(1)
+            testbench.run(2)
+            return testbench.read(Register.CYCLES)
 
     for unit in (unit for unit in units if not special or special in unit.special_fields):
         for op in (op for op in unit.ops if op.writes):
@@ -172,11 +172,11 @@ def test_a_wipe_leaves_the_kept_words(start, profile):
         Instruction(Op.LOAD, 1, immediate=PORT_BASE),
         Instruction(Op.STORE, sources=(1,), immediate=address),
     ]
-    with start(link(lambda _: [*keep, HALT], dump(address + 1 - PORT_WORDS))) as bench:
-        bench.write_port(0, 0xC0FFEE)
+    with start(link(lambda _: [*keep, HALT], dump(address + 1 - PORT_WORDS))) as testbench:
+        testbench.write_port(0, 0xC0FFEE)
         for program in (1, 0, 2):
-            bench.run(program)
-        assert bench.read_port(PORT_WORDS - 1) == 0xC0FFEE
+            testbench.run(program)
+        assert testbench.read_port(PORT_WORDS - 1) == 0xC0FFEE
 
 
 def test_a_wipe_clears_both_rams(start, profile):
@@ -191,12 +191,12 @@ def test_a_wipe_clears_both_rams(start, profile):
         ]
         * 200,
     ]
-    with start(link(program, lambda _: [*any_bit_set, HALT], *map(dump, DUMPED))) as bench:
-        load(bench, program)
-        bench.run(1)
-        assert bench.run(2) == Flag.SPECIAL
-        bench.run(0)
-        assert not any(bench.read_port(port) for port in range(PORT_WORDS))
-        assert not any(read_ram(bench, 3).values())
-        bench.write_port(0, 1)
-        assert bench.run(2) == Flag(0)
+    with start(link(program, lambda _: [*any_bit_set, HALT], *map(dump, DUMPED))) as testbench:
+        load(testbench, program)
+        testbench.run(1)
+        assert testbench.run(2) == Flag.SPECIAL
+        testbench.run(0)
+        assert not any(testbench.read_port(port) for port in range(PORT_WORDS))
+        assert not any(read_ram(testbench, 3).values())
+        testbench.write_port(0, 1)
+        assert testbench.run(2) == Flag(0)

@@ -1,4 +1,4 @@
-"""Compiles a top level, with the cells' models and the bench around it."""
+"""Compiles a top level, with the cells' models and the testbench around it."""
 
 import re
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ from .wiring import Wiring
 
 HERE = Path(__file__).parent
 MODELS = HERE / "models"
-_BENCH = (HERE / "bench.cpp", HERE / "host_uart.h", *FLASH_MODEL)
+_TESTBENCH = (HERE / "testbench.cpp", HERE / "host_uart.h", *FLASH_MODEL)
 _OWN_MODELS = {
     "ice40": ("ice40_pll.v", "ice40_block_ram.v"),
     "ecp5": ("ecp5_pll.v", "ecp5_block_ram.v", "ecp5_multiplier.v", "ecp5_flash_clock.v"),
@@ -37,7 +37,7 @@ def compiled(wiring: Wiring, design: str, soc_runs: str, options: Sequence[str],
         "design.v": re.sub(r"(?s)/\*.*?\*/|//[^\n]*", "", design),  # the comments hold dates
         "board.v": wiring.verilog(soc_runs),
         **{name: (MODELS / name).read_text() for name in models},
-        **{path.name: path.read_text() for path in _BENCH},
+        **{path.name: path.read_text() for path in _TESTBENCH},
     }
     sources["cells.v"] = _yosys_models(wiring.family, "".join(sources.values()))
     arguments = [*_OPTIONS, *options, *(name for name in sources if not name.endswith(".h"))]

@@ -41,7 +41,7 @@ class TopLevel:
         return compiled(self.wiring, verilog, "!fpga.sys_rst", options, self.target.work)
 
     def install(self, folder: Path, program: Sequence[int], flash_bytes: int) -> None:
-        """Writes the memories' contents where the bench runs, with the words of `program` as the firmware."""
+        """Writes the memories' contents where the testbench runs, with the words of `program` as the firmware."""
         for contents in self.target.work.glob("*.init"):
             shutil.copy(contents, folder)
         for rom, words in self.design.roms(program, self.microcode).items():

@@ -30,7 +30,7 @@ class Wiring:
     high: tuple[str, ...] = ()  # outputs that must never be low
 
     def verilog(self, soc_runs: str) -> str:
-        """The module that bench.cpp drives. `soc_runs` is an expression that must be false until the PLL locks."""
+        """The module that testbench.cpp drives. `soc_runs` is an expression that must be false until the PLL locks."""
         ports = {self.crystal: "crystal"} | {
             pin: pin for pin in ("serial_rx", "serial_tx", "trigger", *self.high)
         }

@@ -1,5 +1,5 @@
 // What every PLL here does. It measures its input, checks the frequencies against the chip's limits, and tells the
-// bench how fast to toggle `board.pll_clock`. That clock stands still in reset, and is far too slow until the lock.
+// testbench how fast to toggle `board.pll_clock`. That clock stands still in reset, and is far too slow until the lock.
 module pll #(
     parameter integer INPUT_DIVIDER = 1, VCO_MULTIPLIER = 1, OUTPUT_DIVIDER = 1,
     parameter integer FEEDBACK_DIVIDER = OUTPUT_DIVIDER,  // that of the output which is fed back, if it is another

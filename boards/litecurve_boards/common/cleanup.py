@@ -1,4 +1,4 @@
-"""Ties tools and their temporary files to this program, so that none outlasts it, even if it is killed."""
+"""Ends the tools that this program starts and removes their temporary files, even if the program is killed."""
 
 import subprocess
 import tempfile
@@ -11,23 +11,23 @@ from typing import NamedTuple
 _WATCH = """trap '' TERM HUP; read line; kill 0; rm -rf "$1" || { sleep 1; rm -rf "$1"; }"""
 
 
-class Tether(NamedTuple):
+class Cleanup(NamedTuple):
     process_group: int
     scratch: Path
 
 
 @contextmanager
-def tether() -> Iterator[Tether]:
+def cleanup() -> Iterator[Cleanup]:
     """When the block or this program ends, the group's processes get SIGTERM and the folder is removed."""
     scratch = tempfile.mkdtemp(prefix="litecurve-")
     watcher = subprocess.Popen(
-        ["/bin/sh", "-c", _WATCH, "litecurve-tether", scratch],
+        ["/bin/sh", "-c", _WATCH, "litecurve-cleanup", scratch],
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
         process_group=0,
     )
     try:
-        yield Tether(watcher.pid, Path(scratch))
+        yield Cleanup(watcher.pid, Path(scratch))
     finally:
         watcher.communicate(b"\n")

@@ -18,7 +18,7 @@ _SPARE_CLOCKS = 10_000  # for the wipe after reset
 _CLOCKS_A_TRANSFER = 20
 
 
-def bench(profile: Profile, bus: str) -> str:
+def testbench(profile: Profile, bus: str) -> str:
     """One multiplication in each kind of field, so that every unit works."""
     curves = {curve.family.is_binary: curve for curve in reversed(exchanged_curves(profile))}
     steps: list[str] = []

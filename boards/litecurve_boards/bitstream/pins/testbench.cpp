@@ -1,6 +1,6 @@
 // Runs a board from power-on: its crystal, its flash, its button and the host's end of its serial line.
 //
-//     bench FLASH_FILE FLASH_MAKER FLASH_STATUS FLASH_WAKE_SECONDS CRYSTAL_HZ +lock_microseconds=N
+//     testbench FLASH_FILE FLASH_MAKER FLASH_STATUS FLASH_WAKE_SECONDS CRYSTAL_HZ +lock_microseconds=N
 //
 // Each line of input is `send_baud RATE`, `receive_baud RATE`, `send BYTE`, `button 0|1`,
 // `erase_seconds SECONDS` or `run SECONDS`.
@@ -24,14 +24,14 @@ constexpr double NEVER = std::numeric_limits<double>::infinity();
 constexpr int RANDOM_START = 2, SEED = 1;
 constexpr double PROGRAM_SECONDS = 0.0007, ERASE_SECONDS = 0.045; // the data sheets' usual times
 
-class Bench {
+class Testbench {
   public:
     Vboard board;
     UartSender sender;
     FlashPins flash;
     double send_bit_time = NEVER, receive_bit_time = NEVER;
 
-    Bench(int flash_file, double crystal_hz) : flash(flash_file), crystal_hz_(crystal_hz) {
+    Testbench(int flash_file, double crystal_hz) : flash(flash_file), crystal_hz_(crystal_hz) {
         board.crystal = board.pll_clock = board.button = board.picoseconds = 0;
         board.serial_rx = board.flash_miso = 1;
         board.eval();
@@ -76,19 +76,19 @@ class Bench {
     double crystal_hz_, now_ = 0, crystal_edge_ = 0, pll_edge_ = NEVER;
 };
 
-void obey(Bench &bench, const std::string &command, double value) {
+void obey(Testbench &testbench, const std::string &command, double value) {
     if (command == "send_baud") {
-        bench.send_bit_time = 1 / value;
+        testbench.send_bit_time = 1 / value;
     } else if (command == "receive_baud") {
-        bench.receive_bit_time = 1 / value;
+        testbench.receive_bit_time = 1 / value;
     } else if (command == "send") {
-        bench.sender.unsent.push_back(static_cast<uint8_t>(value));
+        testbench.sender.unsent.push_back(static_cast<uint8_t>(value));
     } else if (command == "button") {
-        bench.board.button = value != 0;
+        testbench.board.button = value != 0;
     } else if (command == "erase_seconds") {
-        bench.flash.chip.erase_time = value;
+        testbench.flash.chip.erase_time = value;
     } else if (command == "run") {
-        bench.run(value);
+        testbench.run(value);
     } else {
         throw std::runtime_error("there is no command " + command);
     }
@@ -98,13 +98,13 @@ void obey(Bench &bench, const std::string &command, double value) {
 
 int main(int argc, char **argv) try {
     if (argc != 7) {
-        throw std::runtime_error("bench.cpp begins with the arguments that this needs");
+        throw std::runtime_error("testbench.cpp begins with the arguments that this needs");
     }
     Verilated::commandArgs(argc, argv);
     Verilated::randReset(RANDOM_START); // for whatever has no initial value
     Verilated::randSeed(SEED);
-    Bench bench(open(argv[1], O_RDWR), std::stod(argv[5]));
-    FlashChip &chip = bench.flash.chip;
+    Testbench testbench(open(argv[1], O_RDWR), std::stod(argv[5]));
+    FlashChip &chip = testbench.flash.chip;
     chip.is_strict = true;
     chip.maker_and_kind = std::stoi(argv[2]);
     chip.status = std::stoi(argv[3]);
@@ -113,7 +113,7 @@ int main(int argc, char **argv) try {
     chip.erase_time = ERASE_SECONDS;
     std::string command;
     for (double value; std::cin >> command >> value;) {
-        obey(bench, command, value);
+        obey(testbench, command, value);
     }
     return 0;
 } catch (const std::exception &error) {

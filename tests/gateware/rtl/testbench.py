@@ -19,7 +19,7 @@ def build(profile, folder):
     (folder / "core.v").write_text(core_verilog(core, "core").main_source)
     shutil.copy(Path(__file__).with_suffix(".cpp"), folder)
     return verilate(
-        ["-MAKEFLAGS", "OPT_FAST=-O0", "-MAKEFLAGS", "OPT_GLOBAL=-O0", "core.v", "bench.cpp"], folder
+        ["-MAKEFLAGS", "OPT_FAST=-O0", "-MAKEFLAGS", "OPT_GLOBAL=-O0", "core.v", "testbench.cpp"], folder
     )
 
 
@@ -32,7 +32,7 @@ def link(*programs, start=ENTRY_POINTS):
     return code
 
 
-class Bench:
+class Testbench:
     def __init__(self, executable, profile, instructions):
         self.words = (profile.width + 31) // 32
         (executable.parent / "core_microcode.init").write_text(

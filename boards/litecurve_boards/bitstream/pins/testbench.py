@@ -16,11 +16,11 @@ _BOOT_SECONDS = 0.5
 _MOST_SECONDS = 5
 
 
-class BenchError(Exception):
+class TestbenchError(Exception):
     """The board hangs, or a model saw something that the real part would not take."""
 
 
-class Bench:
+class Testbench:
     def __init__(
         self,
         top: TopLevel,
@@ -30,7 +30,7 @@ class Bench:
         lock_microseconds: int = _LOCK_MICROSECONDS,
         flash: Flash | None = None,
     ) -> None:
-        """`flash` replaces the board's usual chip. A folder that an earlier bench ran in keeps its flash."""
+        """`flash` replaces the board's usual chip. A folder that an earlier testbench ran in keeps its flash."""
         flash = flash or top.wiring.flash
         top.install(folder, program or top.firmware, flash.mebibytes << 20)
         self.top = top
@@ -57,7 +57,7 @@ class Bench:
         self._process.communicate()
 
     def tell(self, command: str, value: float) -> None:
-        """bench.cpp has the commands."""
+        """testbench.cpp has the commands."""
         self.bytes_moved += command == "send"
         self._orders.write(f"{command} {value}\n")
 
@@ -66,7 +66,7 @@ class Bench:
         end = self.now + seconds
         while not until() and self.now < end:
             if self.now > _MOST_SECONDS:
-                raise BenchError("the board has run for too long")
+                raise TestbenchError("the board has run for too long")
             self._step(end - self.now)
         return bool(until())
 
@@ -75,7 +75,7 @@ class Bench:
         self._orders.flush()
         line = self._reports.readline()
         if not line[:1].isdigit():
-            raise BenchError(line or "the bench has ended")
+            raise TestbenchError(line or "the testbench has ended")
         now, *numbers = line.split()
         self.now = float(now)
         self.pll_hz, leds, trigger, byte, badly_framed = map(int, numbers)
@@ -97,7 +97,7 @@ class Bench:
     def await_verdict(self) -> None:
         """Runs until a LED shows that the self-test has ended."""
         if not self.run(_BOOT_SECONDS, lambda: self.lit - {"busy"}):
-            raise BenchError("no LED shows the self-test's outcome")
+            raise TestbenchError("no LED shows the self-test's outcome")
 
     def press_button(self) -> None:
         for level in (1, 0):
