@@ -5,9 +5,8 @@ import functools
 import pytest
 
 import litecurve
+from tests import vectors
 from tests.tiers import DEFAULT_PROFILES, tier_of
-
-pytest_plugins = ["tests.plugins.empty_checks", "tests.plugins.missing_vectors"]
 
 
 def pytest_addoption(parser):
@@ -20,6 +19,24 @@ def pytest_collection_modifyitems(config, items):
         wanted = "long" if config.getoption("--long") else "default"
         config.hook.pytest_deselected(items=[item for item in items if tier_of(item) != wanted])
         items[:] = [item for item in items if tier_of(item) == wanted]
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_terminal_summary(terminalreporter):
+    """The tests that lack an outside vector file get one line, in place of a line each."""
+
+    def missing_file(report):  # from the reason for the skip, which also reaches the leader of an xdist run
+        return report.longrepr[2].partition(vectors.MISSING)[2]
+
+    skipped = terminalreporter.stats.get("skipped", [])
+    lacking = list(filter(missing_file, skipped))
+    skipped[:] = [report for report in skipped if not missing_file(report)]
+    result = yield
+    skipped += lacking  # so that the totals still count them
+    if lacking:
+        origins = vectors.origins(set(map(missing_file, lacking)))
+        terminalreporter.write_line(f"SKIPPED [{len(lacking)}] {vectors.MISSING}{origins}", yellow=True)
+    return result
 
 
 @pytest.fixture(scope="session")

@@ -59,11 +59,16 @@ def test_the_firmware_fits(design, tmp_path, profile):
 
 @pytest.mark.long
 @pytest.mark.parametrize(
-    ("size", "smaller", "message"),
-    [("0x0000c000", "0x1000", "overflows the SoC's rom by"), ("0x00004000", "0x3c00", "stack may need")],
+    ("kib", "smaller", "message"),
+    [
+        (STANDARD.cpu_rom_kib, "0x1000", "overflows the SoC's rom by"),
+        (STANDARD.cpu_ram_kib, "0x3c00", "stack may need"),
+    ],
 )
-def test_firmware_that_does_not_fit_fails_plainly(design, tmp_path, size, smaller, message):
-    headers = design.headers | {"regions.ld": design.headers["regions.ld"].replace(size, smaller)}
+def test_firmware_that_does_not_fit_fails_plainly(design, tmp_path, kib, smaller, message):
+    headers = design.headers | {
+        "regions.ld": design.headers["regions.ld"].replace(f"{1024 * kib:#010x}", smaller)
+    }
     with pytest.raises(BuildError, match=message):
         compiling.build(STANDARD, headers, tmp_path)
 

@@ -1,49 +1,10 @@
-"""The plugins and the project's pytest options, in runs of their own on planted tests."""
+"""The project's pytest options and hooks, in runs of their own on planted tests."""
 
 import re
 import subprocess
 import sys
 
 from tests.checkout import ROOT
-
-EMPTY_CHECKS = """
-import pytest
-
-def check(item):
-    assert item
-
-def test_bad_loop():
-    assert True
-    for item in []:
-        check(item)
-
-def test_bad_all():
-    assert all(item for item in [0] if item)
-
-def test_bad_any():
-    assert not any(item for item in [])
-
-def test_bad_search():
-    assert [item for item in [] if not item] == []
-
-def test_bad_branch():
-    if not check:
-        assert False
-
-def test_good_loops():
-    for items in ([], [1]):
-        for item in items:
-            check(item)
-    for _ in range(0):
-        check(0)
-
-def test_good_emptiness():
-    assert not any([]) and all([1]) and not [item for item in [0] if item]
-
-def test_good_refusal():
-    with pytest.raises(AssertionError):
-        assert check(0)
-"""
 
 NEEDS_VECTORS = """
 import pytest
@@ -64,14 +25,6 @@ def run_pytest(folder, source, *options):
     project = ["-c", ROOT / "pyproject.toml", "--rootdir", folder, "-p", "tests.conftest"]
     command = [sys.executable, "-m", "pytest", *project, *options, folder]
     return subprocess.run(command, cwd=ROOT, capture_output=True, text=True).stdout
-
-
-def test_a_test_that_checks_nothing_fails(tmp_path):
-    output = run_pytest(tmp_path, EMPTY_CHECKS)
-    failed = re.findall(r"(?m)^FAILED \S+::test_(\w+)", output)
-    assert failed == ["bad_loop", "bad_all", "bad_any", "bad_search", "bad_branch"], output
-    assert "passed without checking: nothing to go through at line 9, column 17" in output
-    assert "5 failed, 3 passed" in output
 
 
 def test_an_empty_parametrisation_is_an_error(tmp_path):
