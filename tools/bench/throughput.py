@@ -12,7 +12,7 @@ from litecurve.curves import reference
 from litecurve.curves.encoding import encode_public, shared_secret
 from litecurve.link import link
 from litecurve_boards.bitstream.build import target_for
-from litecurve_boards.bitstream.pins import bench, host
+from litecurve_boards.bitstream.pins import host, testbench
 from litecurve_boards.bitstream.pins.top_level import TopLevel
 from litecurve_boards.common.tools import BuildError, digest
 from litecurve_boards.targets.parts import serial_pins
@@ -35,10 +35,10 @@ class Pace(NamedTuple):
 
 
 @contextlib.contextmanager
-def _powered() -> Iterator[bench.Bench]:
+def _powered() -> Iterator[testbench.Testbench]:
     with (
         tempfile.TemporaryDirectory() as folder,
-        bench.Bench(TopLevel(ULX3S.name, Path(folder)), Path(folder)) as board,
+        testbench.Testbench(TopLevel(ULX3S.name, Path(folder)), Path(folder)) as board,
     ):
         board.await_verdict()
         yield board
@@ -46,7 +46,7 @@ def _powered() -> Iterator[bench.Bench]:
 
 def pace(bridge: host.Bridge, key: litecurve.Key, private_scalar: int, stream_length: int) -> Pace:
     """Of one exchange, and of a stream that follows it at once."""
-    board, curve, rng = bridge.bench, key.curve, random.Random(key.curve.name)
+    board, curve, rng = bridge.testbench, key.curve, random.Random(key.curve.name)
     board.run(_REST_SECONDS)
     times, sizes = [board.now], []
     for _ in range(1 + stream_length):
