@@ -2,11 +2,20 @@
 
 import litecurve
 from litecurve.curves import families, reference
+from litecurve.curves.arithmetic.primality import is_prime
 from litecurve.curves.curve import Curve
-from litecurve.curves.reference.primality import is_prime
 from tests.gateware.fields import irreducible
 
 FAMILIES = (families.PRIME, families.BINARY, families.PRIME_GENUS2, families.BINARY_GENUS2)
+_P = "0xa200000000000000000000000000033cd7b389b53c9d5f702f55b5600924e99b"
+ANOMALOUS = {  # large, but as weak as the small ones
+    "field": {"type": "prime", "p": _P},
+    "a": "0x7584831652a4557ddcda7a89bc8e7ec9588e1d20ae954ebb4ba890657ce59507",
+    "b": "0x89a7a89bc8e7c7016cc3ae4ed7a1052039e5f9868718f56e0cac9191b8ed7eca",
+    "gx": 1,
+    "gy": "0x1bf015fb2a7da10c2ab100332675edc1ae2948a85f085041696345604af1c62b",
+    "n": _P,
+}
 
 
 def random_curve(family, bits, rng, modulus=None):

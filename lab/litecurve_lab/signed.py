@@ -3,9 +3,8 @@
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from cryptography.hazmat.primitives.asymmetric.utils import decode_dss_signature
 
-from litecurve.curves import reference
+from litecurve.curves import ecdsa, reference
 from litecurve.curves.curve import Curve
-from litecurve.curves.reference import ecdsa
 from litecurve.device import signatures
 
 MESSAGE = bytes(range(64))

@@ -1,6 +1,6 @@
 """Moduli for the tests."""
 
-from litecurve.curves.reference.primality import is_irreducible
+from litecurve.curves.arithmetic.primality import is_irreducible
 
 
 def odd_modulus(bits, rng):

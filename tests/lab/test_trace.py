@@ -12,7 +12,6 @@ from vcd.reader import TokenKind, tokenize
 
 from litecurve import load_curve
 from litecurve.cli import main
-from litecurve.curves import reference
 from litecurve.link import wire
 from litecurve_boards.sim.recorder import Recorder
 from litecurve_gateware.registers import PORT_BASE, Port
@@ -48,7 +47,7 @@ def traced(tmp_path_factory):
 def check_values(summary):
     """Each sum and product is that of its operands, and the last words that are stored are the answer."""
     curve = load_curve(summary["curve"])
-    field, checked, stored = reference.field_of(curve), Counter(), {}
+    field, checked, stored = curve.field, Counter(), {}
     for row in summary["instructions"]:
         name, values = row["instruction"].split()[0], [*row["operands"], row["result"]]
         if row["cycle"] >= summary["programs"][-1]["start"] or not row["operands"]:

@@ -9,10 +9,9 @@ from cryptography.hazmat.primitives.asymmetric.utils import decode_dss_signature
 
 import litecurve
 from litecurve import InvalidKeyError, InvalidSignatureError, Point, UnsupportedError
-from litecurve.curves import families, reference
+from litecurve.curves import ecdsa, families, reference
 from litecurve.curves.curve import Curve
 from litecurve.curves.encoding import encode_public
-from litecurve.curves.reference import ecdsa
 from tests.small_curves import curve_with_cofactor
 from tests.tiers import on
 

@@ -8,9 +8,9 @@ import pytest
 import litecurve
 from litecurve import InvalidKeyError, UnsupportedError
 from litecurve.curves import families, reference
+from litecurve.curves.arithmetic.primality import is_irreducible, is_prime
 from litecurve.curves.curve import Curve
 from litecurve.curves.encoding import encode_public, shared_secret
-from litecurve.curves.reference.primality import is_irreducible, is_prime
 
 GS127 = litecurve.load_curve("g2-gs127")
 

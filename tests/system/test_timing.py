@@ -55,7 +55,7 @@ def special_under(curve, prefix, rng):
     while True:
         x = rng.randrange(1 << curve.field_bits - 1)
         for y in reference.group_of(curve).ordinates(x):
-            point = litecurve.Divisor((reference.field_of(curve).sub(0, x), 1), (y,))
+            point = litecurve.Divisor((curve.field.sub(0, x), 1), (y,))
             if reference.scalar_mult(curve, curve.n, point) == reference.identity(curve):
                 return reference.scalar_mult(curve, pow(prefix, -1, curve.n), point)
 

@@ -65,7 +65,7 @@ def derive(
     options.require_one(slot=slot, key=keyfile, label=label)
     if hkdf is None and (salt, info) != (None, None):
         raise click.UsageError("--salt and --info need --hkdf.")
-    inputs.check_paths([keyfile, peer, curve, password_file], path)
+    inputs.check_paths([keyfile, peer, curve, password_file], path, secret=True)
     expected = None if curve is None else load_curve(curve)
     # Read before connecting: the other end of a pipe may be a command that needs the same port.
     peer_file = keyfiles.read_input(peer)

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 STANDARD_STREAM = "-"
 
 
-def check_paths(inputs: list[str | None], target: str | None) -> None:
+def check_paths(inputs: list[str | None], target: str | None, secret: bool = False) -> None:
     """Refuses, before any work is done, what would fail at the end or destroy an input."""
     from litecurve import keyfiles
 

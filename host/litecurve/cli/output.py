@@ -54,6 +54,8 @@ def table(rows: Iterable[Sequence[str]], header: Sequence[str] = (), right: Coll
 def security(curve: Curve) -> str:
     bits = curve.security_bits
     level = "unknown" if bits is None else " " * (3 - len(str(bits))) + counted(bits, "bit")
+    if curve.strength and curve.strength.is_broken:
+        return f"{level}, broken"
     return f"{level}, legacy" if curve.legacy else level
 
 

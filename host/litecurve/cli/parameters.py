@@ -36,6 +36,8 @@ def show(curve: Curve) -> None:
     }
     rows = [("name", curve.name), ("family", curve.family.title), ("equation", curve.family.equation)]
     rows += [("security", output.security(curve).lstrip())]
+    if curve.strength and curve.strength.weakness:
+        rows.append(("weakness", curve.strength.weakness))
     rows += [(name, hex(number)) for name, number in numbers.items()]
     entry = entry_of(curve)
     if curve.generator is not None:

@@ -12,10 +12,9 @@ from cryptography.hazmat.primitives.asymmetric import ec, ed25519, utils, x25519
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 from cryptography.x509 import ObjectIdentifier
 
-from litecurve.curves import reference, registry
+from litecurve.curves import ecdsa, reference, registry
 from litecurve.curves.curve import Curve
 from litecurve.curves.encoding import decode_public, encode_public, shared_secret
-from litecurve.curves.reference import ecdsa
 from litecurve.device import signatures
 from litecurve.errors import InvalidKeyError
 

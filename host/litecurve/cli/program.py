@@ -4,12 +4,13 @@ import contextlib
 import os
 import signal
 import sys
+import warnings
 from typing import Any, NoReturn
 
 import click
 
 from litecurve import textfile
-from litecurve.cli import inputs, output
+from litecurve.cli import output
 from litecurve.errors import LiteCurveError
 
 FAILED, WRONG_USAGE, INTERRUPTED = 1, 2, 130
@@ -22,7 +23,8 @@ class Program(click.Group):
         status: int | None
         handler = signal.getsignal(signal.SIGINT)
         try:
-            with inputs.noting():
+            # A library's warning, with its line of source, tells a user nothing.
+            with warnings.catch_warnings(action=None if sys.flags.dev_mode else "ignore"):
                 status = super().main(*args, **options)
         except click.exceptions.NoArgsIsHelpError as error:
             error.show()

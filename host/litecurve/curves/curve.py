@@ -1,19 +1,17 @@
-"""A curve's parameters, as a value."""
+"""A curve's parameters as a value, and what its family must say about it."""
 
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+import abc
+import dataclasses
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar
 
-from litecurve.curves.elements import Element
+from litecurve.curves.arithmetic.fields import Field, field_of
+from litecurve.curves.arithmetic.group import Group
+from litecurve.curves.elements import Divisor, Element
+from litecurve.curves.strength import LEGACY_BELOW, TOY_BITS, Strength, strength_of
 from litecurve.errors import InvalidCurveError, InvalidKeyError
-
-if TYPE_CHECKING:
-    from litecurve.curves.families.family import Family
-    from litecurve.curves.reference.group import Group
-
-# (bits of n, level): the steps of NIST SP 800-57 with one at 96, and with 128 starting a little early, as
-# is customary for X25519 and for genus 2 over 127-bit fields.
-_SECURITY_LEVELS = ((512, 256), (384, 192), (250, 128), (224, 112), (192, 96), (160, 80))
-_LEGACY_BELOW = 112
 
 
 @dataclass(frozen=True)
@@ -29,7 +27,7 @@ class Curve:
         cofactor: The order of the whole group, divided by n.
     """
 
-    name: str = field(compare=False)
+    name: str = dataclasses.field(compare=False)
     family: "Family"
     modulus: int
     coefficients: tuple[int, ...]
@@ -56,7 +54,7 @@ class Curve:
             raise InvalidKeyError(f"the scalar comes first and is an int, not {type(k).__name__}")
         return self._arithmetic_on(element).scalar_mult(k, element)
 
-    def _arithmetic_on(self, *elements: Element) -> "Group[Element]":
+    def _arithmetic_on(self, *elements: Element) -> Group[Element]:
         group = self.family.arithmetic(self)
         for element in elements:
             if not group.contains(element):
@@ -74,6 +72,17 @@ class Curve:
             )
         return self.n
 
+    def refuse_if_broken(self) -> None:
+        """For wherever a key is made or brought. Arithmetic, and a key that exists already, need no strength."""
+        if (strength := self.strength) and strength.is_broken:
+            raise InvalidCurveError(
+                f"{self.name} is broken, and gets no key: {strength.weakness}; use another curve"
+            )
+
+    @property
+    def field(self) -> Field:
+        return field_of(self.modulus, self.family.is_binary)
+
     @property
     def field_bits(self) -> int:
         """The bit length of p, or the m of GF(2^m)."""
@@ -84,15 +93,140 @@ class Curve:
         return (self.field_bits + 7) // 8
 
     @property
-    def security_bits(self) -> int | None:
-        """The customary security level, judged by the size of n alone; `None` where n is unknown."""
+    def is_toy(self) -> bool:
+        """Whether its keys are so short that they protect nothing."""
+        return self.key_order().bit_length() <= TOY_BITS
+
+    @property
+    def strength(self) -> Strength | None:
         if self.n is None:
             return None
-        bits = self.n.bit_length()
-        return next((level for least, level in _SECURITY_LEVELS if bits >= least), bits // 2)
+        return strength_of(self.field, self.family.genus, self.coefficients, self.n, self.cofactor or 1)
+
+    @property
+    def security_bits(self) -> int | None:
+        """The security level under the best known attack; `None` where n is unknown."""
+        return strength.bits if (strength := self.strength) else None
 
     @property
     def legacy(self) -> bool:
         """Whether the curve gives under 112 bits. Where n is unknown, by the most that its field allows."""
         level = self.security_bits
-        return (self.family.genus * self.field_bits // 2 if level is None else level) < _LEGACY_BELOW
+        return (self.family.genus * self.field_bits // 2 if level is None else level) < LEGACY_BELOW
+
+
+@dataclass(frozen=True, repr=False)
+class Family(abc.ABC):
+    """The shape of an equation and the kind of its field, with the encodings and key rules that follow.
+
+    The defaults are those of SEC 1. The families themselves are in families/.
+    """
+
+    name: str  # as in the C driver and the gateware
+    code: int  # on the wire
+    title: str  # in messages and tables
+    equation: str
+    is_binary: bool = False
+    signs: bool = False
+
+    derives: ClassVar[bool] = True  # whether its keys agree on secrets
+    signs_digest: ClassVar[bool] = False  # as ECDSA does; otherwise the device hashes the message
+    protection: ClassVar[str] = "blinded"  # what hides the scalar in an exchange
+    genus: ClassVar[int] = 1
+    coefficient_names: ClassVar[tuple[str, ...]]
+    group: ClassVar[type]  # a Group, or a class that answers the same calls
+    coordinates: ClassVar[int]  # the numbers in an element
+    key_type: ClassVar[str | None] = None  # JOSE's name for the standards that its key files follow
+    has_compressed_form: ClassVar[bool] = False  # beside the usual one
+    has_invalid_elements: ClassVar[bool] = True  # false if random bytes are often a public key
+    only_curve: ClassVar[str | None] = None  # the name of its one curve, if users can give no others
+
+    def __repr__(self) -> str:
+        return self.name
+
+    def arithmetic(self, curve: Curve) -> Group[Any]:
+        group: Group[Any] = self.group(curve.field, curve.coefficients)
+        return group
+
+    @abc.abstractmethod
+    def element(self, numbers: Sequence[int]) -> Element:
+        """The element with these `coordinates` numbers, as the table of named curves lists them."""
+
+    def check_form(self, curve: Curve) -> None:  # noqa: B027
+        """Raises InvalidCurveError if the equation fixes a coefficient, and the curve has another."""
+
+    # Elements as the device takes them
+
+    def element_bytes(self, curve: Curve) -> int:
+        return 1 + self.coordinates * curve.field_bytes
+
+    def pack_element(self, curve: Curve, element: Element) -> bytes:
+        """The public-key encoding; the identity, which has none, is all zeros."""
+        if isinstance(element, Divisor | None) and element == self.arithmetic(curve).identity:
+            return bytes(self.element_bytes(curve))
+        return self.encode(curve, element, compressed=False)
+
+    def unpack_element(self, curve: Curve, data: bytes) -> Element:
+        return self.decode(curve, data) if any(data) else self.arithmetic(curve).identity
+
+    # Public keys and shared secrets
+
+    def public_bytes(self, curve: Curve) -> int:
+        return self.element_bytes(curve)
+
+    def secret_bytes(self, curve: Curve) -> int:
+        return self.genus * curve.field_bytes
+
+    @abc.abstractmethod
+    def encode(self, curve: Curve, element: Element, compressed: bool) -> bytes: ...
+
+    @abc.abstractmethod
+    def decode(self, curve: Curve, data: bytes) -> Element: ...
+
+    def plain_public(self, curve: Curve, data: bytes) -> bytes:
+        """A public key in the form that the device takes. Checking more than its form is the firmware's job."""
+        return self.encode(curve, self.decode(curve, data), compressed=False)
+
+    def secret(self, curve: Curve, element: Element) -> bytes:
+        return self.encode(curve, element, compressed=False)[1 : 1 + self.secret_bytes(curve)]
+
+    # Scalars and private keys
+
+    def scalar_bits(self, curve: Curve) -> int:
+        """The length of a scalar whose caller gives none."""
+        return curve.n.bit_length() if curve.n else self.genus * curve.field_bits + 1
+
+    def private_bytes(self, curve: Curve) -> int:
+        return (curve.key_order().bit_length() + 7) // 8
+
+    def pack_private(self, curve: Curve, private: object) -> bytes:
+        """A key as `import_key` takes it, in the device's form. The device checks its range."""
+        size = self.private_bytes(curve)
+        if not isinstance(private, int) or isinstance(private, bool):
+            raise InvalidKeyError(f"a private key on {curve.name} is an int, not {type(private).__name__}")
+        if not 0 <= private < 256**size:
+            raise _out_of_range(curve)
+        return private.to_bytes(size)
+
+    def unpack_private(self, curve: Curve, data: bytes) -> int | bytes:
+        """The bytes of a key file's private key, as `import_key` takes them."""
+        if not 0 < int.from_bytes(data) < curve.key_order():
+            raise _out_of_range(curve)
+        return int.from_bytes(data)
+
+    def mismatch(self, private: Any) -> str:
+        """The likely reason why a private key is not that of the public key in its file."""
+        return "its file is cut or damaged, or was put together from two keys"
+
+    def scalar_of(self, private: Any) -> int:
+        """What the device multiplies by, for a key as `import_key` takes it."""
+        return int(private)
+
+    def random_key(self, curve: Curve, rng: random.Random) -> tuple[int | bytes, int]:
+        """A key for tests and measurements, and its scalar. It is seeded, so it protects nothing."""
+        k = rng.randrange(1, curve.key_order())
+        return k, k
+
+
+def _out_of_range(curve: Curve) -> InvalidKeyError:
+    return InvalidKeyError(f"the private key is out of range: on {curve.name} it lies from 1 to n - 1")

@@ -5,10 +5,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from litecurve.curves import families
-from litecurve.curves.curve import Curve
+from litecurve.curves.arithmetic.polynomials import trimmed
+from litecurve.curves.curve import Curve, Family
 from litecurve.curves.elements import Divisor, Point
-from litecurve.curves.families.family import Family
-from litecurve.curves.reference.polynomials import trimmed
 from litecurve.errors import InvalidCurveError
 
 _MAX_NAME_LENGTH = 64
@@ -55,16 +54,15 @@ def entry_of(curve: Curve) -> dict[str, Any]:
     return entry
 
 
-def reads_two_ways(entry: Mapping[str, Any]) -> bool:
-    """Whether an entry that has been parsed has a decimal string that would be another number in hex."""
-    values = [entry["field"].get(key) for key in ("p", "modulus")]
-    values += [entry.get(key) for key in ("a", "b", "gx", "gy", "n", "cofactor", "order")]
-    if "f" in entry:
-        generator = entry.get("generator") or {"u": (), "v": ()}
-        values += [*entry["f"], *generator["u"], *generator["v"]]
-    return any(
-        isinstance(value, str) and _DECIMAL.fullmatch(value.strip()) and int(value) > 9 for value in values
-    )
+def read_as_hex(value: Any, depth: int = 3) -> Any:
+    """An entry as it would be if its decimal strings were hex that lacks its 0x."""
+    if isinstance(value, Mapping) and depth:
+        return {
+            key: item if key in ("name", "m") else read_as_hex(item, depth - 1) for key, item in value.items()
+        }
+    if isinstance(value, list | tuple) and depth:
+        return [read_as_hex(item, depth - 1) for item in value]
+    return int(value, 16) if isinstance(value, str) and _DECIMAL.fullmatch(value.strip()) else value
 
 
 def _field(field: object) -> tuple[bool, int]:

@@ -1,8 +1,8 @@
 """`load_curve`: from whatever names or describes a curve to a vetted Curve."""
 
+import contextlib
 import dataclasses
 import os
-import warnings
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -10,9 +10,9 @@ from typing import Any
 from litecurve import textfile
 from litecurve.curves import registry
 from litecurve.curves.curve import Curve
-from litecurve.curves.curveentry import parse_entry, reads_two_ways
+from litecurve.curves.curveentry import parse_entry, read_as_hex
 from litecurve.curves.vetting import vet
-from litecurve.errors import AssumptionWarning, InvalidCurveError
+from litecurve.errors import InvalidCurveError
 
 _UNNAMED = "custom"
 _FILE_SUFFIXES = (".json", ".pem", ".der")
@@ -72,16 +72,20 @@ def _from_document(document: Mapping[str, Any], default_name: str, subject: str)
             document = document["curve"]
         elif "curves" in document:
             raise InvalidCurveError('this is a list of curves; give one entry of its "curves"')
-    curve = parse_entry(document, default_name)
-    if not reads_two_ways(document):
-        return _vetted(curve)
-    assumption = "strings without 0x were read as decimal; put 0x before hex"
+    curve, rival = parse_entry(document, default_name), None
+    with contextlib.suppress(InvalidCurveError):
+        if (in_hex := parse_entry(read_as_hex(document), default_name)) != curve:
+            rival = vet(in_hex)
     try:
         curve = _vetted(curve)
     except InvalidCurveError as error:
-        raise InvalidCurveError(f"{error} ({assumption})") from None
-    if curve.generator is None or curve.n is None:  # misread numbers would not have passed their checks
-        warnings.warn(f"{subject}: {assumption}", AssumptionWarning, stacklevel=3)
+        hint = " (strings without 0x are read as decimal; put 0x before hex)" if rival else ""
+        raise InvalidCurveError(f"{error}{hint}") from None
+    if rival:
+        raise InvalidCurveError(
+            f"{subject} has strings of digits that give one curve in decimal and another in hex; "
+            "put 0x before hex, and write decimal numbers without quotes"
+        )
     return curve
 
 

@@ -8,9 +8,8 @@ from typing import Any
 from asn1crypto import keys, pem
 
 from litecurve.curves import families, registry
-from litecurve.curves.curve import Curve
-from litecurve.curves.encoding import decode_public, encode_public
-from litecurve.curves.families.family import UNCOMPRESSED, Family
+from litecurve.curves.curve import Curve, Family
+from litecurve.curves.encoding import UNCOMPRESSED, decode_public, encode_public
 from litecurve.curves.vetting import MAX_FIELD_BITS, vet
 from litecurve.errors import InvalidCurveError, InvalidKeyError
 

@@ -4,8 +4,8 @@ import math
 import random
 
 from litecurve.curves import reference
+from litecurve.curves.arithmetic.primality import is_prime
 from litecurve.curves.curve import Curve
-from litecurve.curves.reference.primality import is_prime
 from litecurve.errors import InvalidCurveError
 
 # Up to this many values are tried one by one. Over a larger field, the ends of the Hasse-Weil interval are
@@ -16,7 +16,7 @@ _WITNESSES = 32
 
 def checked_cofactor(curve: Curve, n: int) -> int:
     """Checks n and the cofactor, and returns the cofactor: the curve's own, or the only one possible."""
-    low, high = hasse_weil_interval(reference.field_of(curve).size, curve.family.genus)
+    low, high = hasse_weil_interval(curve.field.size, curve.family.genus)
     if n > high:
         raise InvalidCurveError(
             "the order n is above the Hasse-Weil interval: no group over this field is so large"

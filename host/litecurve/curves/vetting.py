@@ -4,11 +4,11 @@ import dataclasses
 import functools
 
 from litecurve.curves import reference, registry
+from litecurve.curves.arithmetic.primality import is_irreducible, is_prime
 from litecurve.curves.curve import Curve
 from litecurve.curves.elements import Divisor, Point
 from litecurve.curves.families import FAMILIES
 from litecurve.curves.orders import checked_cofactor
-from litecurve.curves.reference.primality import is_irreducible, is_prime
 from litecurve.errors import InvalidCurveError
 
 MAX_FIELD_BITS = 1024
@@ -80,7 +80,7 @@ def _check_equation(curve: Curve) -> None:
     if len(curve.coefficients) != len(names):
         raise InvalidCurveError(f"the {curve.family.title} form has the coefficients {', '.join(names)}")
     for name, coefficient in zip(names, curve.coefficients, strict=True):
-        if not 0 <= coefficient < reference.field_of(curve).size:
+        if not 0 <= coefficient < curve.field.size:
             largest = f"2^{curve.field_bits} - 1" if curve.family.is_binary else "p - 1"
             raise InvalidCurveError(f"the coefficient {name} is out of range; reduce it to 0..{largest}")
     curve.family.check_form(curve)

@@ -132,6 +132,7 @@ class Device:
         """
         _refuse_both(slot, label)
         curve = self._supported(curve)
+        curve.refuse_if_broken()
         if label is not None:
             return self.store._add(curve, None, label, usage, overwrite)
         return self._fill(Command.GENERATE, curve, b"", slot, overwrite, usage)
@@ -152,6 +153,7 @@ class Device:
         """
         _refuse_both(slot, label)
         curve = self._supported(curve)
+        curve.refuse_if_broken()
         packed = self._private(curve, private)
         if label is not None:
             return self.store._add(curve, packed, label, usage, overwrite)
@@ -188,6 +190,7 @@ class Device:
         """Like `import_key` and `exchange`, in one request that takes no slot and leaves no key behind."""
         curve = load_curve(curve)
         self._can.require_deriving(curve)
+        curve.refuse_if_broken()
         public = peer_bytes(curve, peer)
         keys = self._private(curve, private) + public
         body = bytes([bool(cofactor)]) + wire.pack_curve(curve, for_keys=True) + keys

@@ -7,10 +7,10 @@ instead, in blinded exchanges with the generator, which take no slot.
 from collections.abc import Callable
 
 from litecurve.curves import reference, registry
+from litecurve.curves.arithmetic.edwards import Edwards
 from litecurve.curves.curve import Curve
 from litecurve.curves.elements import Point
 from litecurve.curves.encoding import decode_public, encode_public, shared_secret
-from litecurve.curves.reference.edwards import Edwards
 from litecurve.errors import InvalidKeyError
 
 Exchange = Callable[[Curve, int | bytes, bytes], bytes]
@@ -20,8 +20,7 @@ def check_halves(curve: Curve, private: int | bytes, public: bytes, exchange: Ex
     belong_together = _belong_together if curve.family.derives else _belong_together_on_x25519
     if not belong_together(curve, private, public, exchange):
         raise InvalidKeyError(
-            "the private key does not match the public key that came with it: its file is cut or damaged, "
-            "or was put together from two keys"
+            f"the private key does not match the public key that came with it: {curve.family.mismatch(private)}"
         )
 
 
@@ -43,7 +42,11 @@ def _belong_together(curve: Curve, private: int | bytes, public: bytes, exchange
 
 def _belong_together_on_x25519(curve: Curve, private: int | bytes, public: bytes, exchange: Exchange) -> bool:
     """An Ed25519 key cannot exchange. But X25519 is the same group in other coordinates, with the same clamping."""
-    twin, group, k = registry.named("X25519"), Edwards(curve), curve.family.scalar_of(private)
+    twin, group, k = (
+        registry.named("X25519"),
+        Edwards(curve.field, curve.coefficients),
+        curve.family.scalar_of(private),
+    )
     try:
         claimed = decode_public(curve, public)
     except InvalidKeyError:

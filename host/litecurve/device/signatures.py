@@ -2,11 +2,10 @@
 
 import hashlib
 import re
-import warnings
 from collections.abc import Iterable
 
 from litecurve.curves.curve import Curve
-from litecurve.errors import AssumptionWarning, InvalidSignatureError, UnsupportedError
+from litecurve.errors import InvalidSignatureError, UnsupportedError
 
 HASHES = ("sha1", "sha224", "sha256", "sha384", "sha512", "sha3-224", "sha3-256", "sha3-384", "sha3-512")
 MAX_MESSAGE_BYTES = 16 << 20  # where the device hashes
@@ -112,10 +111,12 @@ def from_any_form(curve: Curve, signature: bytes) -> bytes:
     try:
         to_device(curve, signature)
     except InvalidSignatureError:
-        if len(signature) != plain_bytes(curve):
-            raise
-        warnings.warn(
-            "the signature is not DER; assumed that it is r, then s", AssumptionWarning, stacklevel=2
-        )
+        if len(signature) != (size := plain_bytes(curve)):
+            if not curve.family.signs_digest:
+                raise
+            raise InvalidSignatureError(
+                f"the signature is malformed: it has {len(signature)} bytes, where one on {curve.name} "
+                f"is r and s in {size} bytes, or exactly one DER sequence of two numbers of that size"
+            ) from None
         return from_device(curve, signature)
     return signature

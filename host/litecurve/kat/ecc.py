@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from litecurve.curves import registry
 from litecurve.curves.curve import Curve
-from litecurve.curves.families.family import UNCOMPRESSED
+from litecurve.curves.encoding import UNCOMPRESSED
 from litecurve.device import signatures
 from litecurve.kat.records import Record, records
 from litecurve.kat.vector import Agreement, BadPeer, Check, Multiple, Vector, Verdict

@@ -7,8 +7,7 @@ from asn1crypto import core
 from litecurve.curves import reference
 from litecurve.curves.curve import Curve
 from litecurve.curves.domain import without_hybrid_tag
-from litecurve.curves.encoding import decode_public
-from litecurve.curves.families.family import UNCOMPRESSED
+from litecurve.curves.encoding import UNCOMPRESSED, decode_public
 from litecurve.errors import InvalidKeyError
 from litecurve.keyfiles.keys import Key, Request
 from litecurve.wording import counted

@@ -7,7 +7,7 @@ from typing import Any
 from litecurve import textfile
 from litecurve.curves import registry
 from litecurve.curves.curve import Curve
-from litecurve.curves.families.family import UNCOMPRESSED
+from litecurve.curves.encoding import UNCOMPRESSED
 from litecurve.errors import InvalidKeyError
 from litecurve.keyfiles import spelling
 from litecurve.keyfiles.keys import Key, Request, foreign_algorithm

@@ -5,10 +5,9 @@ import ctypes
 import pytest
 
 from litecurve import Point, load_curve
-from litecurve.curves import families, reference
+from litecurve.curves import ecdsa, families, reference
 from litecurve.curves.curve import Curve
 from litecurve.curves.encoding import encode_public
-from litecurve.curves.reference import ecdsa
 from litecurve.link.protocol import Status
 from litecurve_gateware.compiler.programs import programs
 from litecurve_gateware.compiler.rom import compile_rom

@@ -27,7 +27,7 @@ from tests.small_curves import random_curve
 
 class Numbers:
     def __init__(self, curve):
-        self.arithmetic, self.binary = reference.field_of(curve), curve.family.is_binary
+        self.arithmetic, self.binary = curve.field, curve.family.is_binary
         self.size = 1 << curve.field_bits if self.binary else curve.modulus
         self.zero, self.one = self.of(0, 1)
 

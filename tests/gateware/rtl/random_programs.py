@@ -1,6 +1,6 @@
 """Random programs that use every instruction, with prime and binary work in flight together."""
 
-from litecurve.curves.reference.primality import is_prime
+from litecurve.curves.arithmetic.primality import is_prime
 from litecurve_gateware import form
 from litecurve_gateware.form import Form, Join, Term
 from litecurve_gateware.isa import DIGIT_BITS, Flag, Instruction, Op, Parameter, SpecialField

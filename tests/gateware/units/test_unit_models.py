@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from litecurve.curves.reference.primality import is_prime
+from litecurve.curves.arithmetic.primality import is_prime
 from litecurve_gateware.isa import Op
 from litecurve_gateware.rtl.core import write_order
 from litecurve_gateware.units.contract import Context

@@ -10,6 +10,7 @@ from litecurve import load_curve
 from litecurve.link import wire
 from tests import vectors
 from tests.host.cli.support import done, refusal
+from tests.small_curves import ANOMALOUS
 
 PRINTING = "int main(void) {{ fwrite({0}, 1, sizeof {0}, stdout); }}"
 
@@ -57,6 +58,12 @@ def test_a_curve_that_is_too_large_to_count_is_printed_as_it_is(bare):
     result = bare("curves", "big.json", "--json")
     assert load_curve(json.loads(done(result))) == load_curve("big.json")
     assert "the limit is 16 bits" in result.stderr
+
+
+def test_a_broken_curve_is_printed_with_the_reason(bare):
+    Path("weak.json").write_text(json.dumps(ANOMALOUS))
+    rows = dict(line.split(maxsplit=1) for line in done(bare("curves", "weak.json")).splitlines())
+    assert (rows["security"], "anomalous (n = p)" in rows["weakness"]) == ("0 bits, broken", True)
 
 
 def test_json_names_the_generator_of_x25519(bare):

@@ -115,11 +115,10 @@ def test_an_endless_file_is_too_long_for_ed25519(cli, stored):
     assert stored() == {}
 
 
-def test_r_and_s_side_by_side_are_read_with_a_note(cli):
+def test_r_and_s_side_by_side_are_read(cli):
     plain = b"".join(number.to_bytes(32) for number in decode_dss_signature(openssl_signs(P256)))
     result = verify(cli, signature="-", stdin=base64.urlsafe_b64encode(plain).rstrip(b"="))
-    assert done(result) == VALID
-    assert result.stderr.startswith("note: standard input: the signature is not DER")
+    assert (done(result), result.stderr) == (VALID, "")
 
 
 def test_what_verify_refuses_before_it_needs_a_device(bare):
@@ -128,6 +127,7 @@ def test_what_verify_refuses_before_it_needs_a_device(bare):
         (b"", "is empty"),
         (signature + b"\n", "malformed"),
         (signature[:-1], "malformed"),
+        (bytes(range(128, 191)), "has 63 bytes, where one on P-256 is r and s in 64"),
     ):
         Path("bad.sig").write_bytes(content)
         line = refusal(verify(bare, signature="bad.sig"))

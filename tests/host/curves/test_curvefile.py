@@ -8,13 +8,13 @@ import random
 import pytest
 
 from litecurve.curves import families, reference
+from litecurve.curves.arithmetic.primality import is_prime
 from litecurve.curves.curve import Curve
 from litecurve.curves.curvefile import load_curve
 from litecurve.curves.elements import Point
 from litecurve.curves.orders import hasse_weil_interval
-from litecurve.curves.reference.primality import is_prime
 from litecurve.curves.registry import named
-from litecurve.errors import AssumptionWarning, InvalidCurveError
+from litecurve.errors import InvalidCurveError
 from tests import vectors
 from tests.host.keyfiles.support import openssl
 
@@ -219,7 +219,6 @@ def test_damaged_parameters_are_refused(tmp_path, full):
                 load_curve(path)
 
 
-@pytest.mark.filterwarnings("error")
 def test_decimal_strings():
     curve = named("P-192")
     numbers = (*curve.coefficients, curve.generator.x, curve.generator.y, curve.n)
@@ -233,8 +232,10 @@ def test_hex_without_its_prefix_is_never_misread_in_silence():
         load_curve(TOY | prime("17") | {"gx": "11"})
     with pytest.raises(InvalidCurveError, match="starts with 0x"):
         load_curve(TOY | {"b": "01"})
-    with pytest.warns(AssumptionWarning, match="read as decimal"):
-        assert load_curve(prime("17") | {"a": 1, "b": 1}).modulus == 17
+    for document in (prime("17") | {"a": 1, "b": 1}, prime(23) | {"a": 1, "b": "10"}):
+        with pytest.raises(InvalidCurveError, match="one curve in decimal and another in hex"):
+            load_curve(document)
+    assert load_curve(prime("23") | {"a": "1", "b": "10"}).coefficients == (1, 10)  # 0x23 is no prime
 
 
 def test_a_name_in_any_script():

@@ -8,8 +8,8 @@ import pytest
 
 from litecurve import InvalidCurveError, load_curve
 from litecurve.curves import families, orders, reference
+from litecurve.curves.arithmetic.primality import is_prime
 from litecurve.curves.curve import Curve
-from litecurve.curves.reference.primality import is_prime
 
 
 def test_a_group_of_order_2n_cannot_claim_the_cofactor_1():

@@ -8,11 +8,11 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey, X25519PublicKey
 
 from litecurve.curves import families, reference
+from litecurve.curves.arithmetic.fields import BinaryField, PrimeField, carryless_product
+from litecurve.curves.arithmetic.primality import is_irreducible, is_prime
 from litecurve.curves.curve import Curve
 from litecurve.curves.curvefile import load_curve
 from litecurve.curves.elements import Divisor, Point
-from litecurve.curves.reference.fields import BinaryField, PrimeField, carryless_product
-from litecurve.curves.reference.primality import is_irreducible, is_prime
 from litecurve.curves.registry import named
 from litecurve.errors import UnsupportedError
 from tests import vectors
@@ -39,7 +39,7 @@ def tiny_curves(family, count):
 
 def every_element(curve):
     """By trying the curve equation on everything, which solves nothing."""
-    field = range(reference.field_of(curve).size)
+    field = range(curve.field.size)
     if curve.family.genus == 1:
         candidates = [None, *itertools.starmap(Point, itertools.product(field, field))]
     else:

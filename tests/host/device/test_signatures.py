@@ -10,9 +10,8 @@ from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives.asymmetric import ec, ed25519, utils
 
 from litecurve import DeviceError, InvalidKeyError, InvalidSignatureError, UnsupportedError, load_curve
-from litecurve.curves import reference
+from litecurve.curves import ecdsa, reference
 from litecurve.curves.encoding import decode_public
-from litecurve.curves.reference import ecdsa
 from litecurve.device import signatures
 from litecurve.device.capabilities import Capabilities
 from litecurve.device.usage import limit_bits, usage_of

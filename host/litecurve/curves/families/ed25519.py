@@ -2,27 +2,27 @@
 
 import hashlib
 from collections.abc import Sequence
-from typing import Any, cast
+from typing import Any
 
-from litecurve.curves.curve import Curve
+from litecurve.curves.arithmetic.edwards import Edwards
+from litecurve.curves.curve import Curve, Family
 from litecurve.curves.elements import Element, Point
-from litecurve.curves.families.family import UNCOMPRESSED, Family, pack_numbers, unpack_tagged, wrong_element
+from litecurve.curves.encoding import UNCOMPRESSED, pack_numbers, unpack_tagged, wrong_element
 from litecurve.curves.families.octet_keys import OctetKeys, little_endian
-from litecurve.curves.reference.edwards import Edwards
-from litecurve.curves.reference.group import Group
 from litecurve.errors import InvalidKeyError
+
+EXPANDED_KEY = (
+    "it looks like an expanded Ed25519 key, as Tor keeps it, from which the seed cannot be had; "
+    "give the 32-byte seed, or make a new key"
+)
 
 
 class _Ed25519(OctetKeys):
     coefficient_names = ("d",)
+    group = Edwards
     coordinates = 2
     only_curve = "Ed25519"
     derives = False
-
-    def arithmetic(self, curve: Curve) -> Group[Any]:
-        return cast(
-            Group[Any], Edwards(curve)
-        )  # its equation has another shape, but it answers the same calls
 
     def element(self, numbers: Sequence[int]) -> Point:
         return Point(*numbers)
@@ -38,7 +38,7 @@ class _Ed25519(OctetKeys):
     def encode(self, curve: Curve, element: Element, compressed: bool) -> bytes:
         """There is only one form, which is already compressed."""
         point = _point(curve, element)
-        if not Edwards(curve).contains(point):
+        if not self.arithmetic(curve).contains(point):
             raise InvalidKeyError(f"the point is not on {curve.name}, so it is no public key")
         return pack_numbers(curve, point.x % 2 << curve.field_bits | point.y)[::-1]
 
@@ -46,10 +46,14 @@ class _Ed25519(OctetKeys):
         sign, y = divmod(little_endian(curve, data), 1 << curve.field_bits)
         if y >= curve.modulus:
             raise InvalidKeyError(f"the public key's y is out of range for {curve.name}")
-        for x in Edwards(curve).abscissas(y):
+        for x in Edwards(curve.field, curve.coefficients).abscissas(y):
             if x % 2 == sign:
                 return Point(x, y)
         raise InvalidKeyError(f"the public key is not on the curve {curve.name}: no point has its y and sign")
+
+    def mismatch(self, private: Any) -> str:
+        is_clamped = int.from_bytes(private, "little") == super().scalar_of(private)
+        return EXPANDED_KEY if is_clamped else super().mismatch(private)
 
     def scalar_of(self, private: Any) -> int:
         return super().scalar_of(hashlib.sha512(private).digest()[:32])

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from litecurve.curves.curve import Curve
+from litecurve.curves.arithmetic.jacobian import Jacobian
+from litecurve.curves.curve import Curve, Family
 from litecurve.curves.elements import Divisor, Element
-from litecurve.curves.families.family import UNCOMPRESSED, Family, pack_numbers, unpack_tagged, wrong_element
-from litecurve.curves.reference.jacobian import Jacobian
+from litecurve.curves.encoding import UNCOMPRESSED, pack_numbers, unpack_tagged, wrong_element
 from litecurve.errors import InvalidCurveError, InvalidKeyError, UnsupportedError
 
 WEIGHT_ONE = 5
@@ -14,10 +14,8 @@ WEIGHT_ONE = 5
 class _Genus2(Family):
     genus = 2
     coefficient_names = ("f0", "f1", "f2", "f3")
+    group = Jacobian
     coordinates = 4
-
-    def arithmetic(self, curve: Curve) -> Jacobian:
-        return Jacobian(curve)
 
     def element(self, numbers: Sequence[int]) -> Divisor:
         u0, u1, v0, v1 = numbers

@@ -3,8 +3,7 @@
 import random
 from typing import Any
 
-from litecurve.curves.curve import Curve
-from litecurve.curves.families.family import Family
+from litecurve.curves.curve import Curve, Family
 from litecurve.errors import InvalidKeyError
 
 

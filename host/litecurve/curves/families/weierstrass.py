@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
-from litecurve.curves.curve import Curve
+from litecurve.curves.arithmetic.weierstrass import Weierstrass
+from litecurve.curves.curve import Curve, Family
 from litecurve.curves.elements import Element, Point
-from litecurve.curves.families.family import UNCOMPRESSED, Family, pack_numbers, unpack_tagged, wrong_element
-from litecurve.curves.reference.fields import field_of
-from litecurve.curves.reference.weierstrass import Weierstrass
+from litecurve.curves.encoding import UNCOMPRESSED, pack_numbers, unpack_tagged, wrong_element
 from litecurve.errors import InvalidKeyError
 
 EVEN, ODD = 2, 3
@@ -14,13 +13,11 @@ EVEN, ODD = 2, 3
 
 class _Weierstrass(Family):
     coefficient_names = ("a", "b")
+    group = Weierstrass
     coordinates = 2
     signs_digest = True
     key_type = "EC"
     has_compressed_form = True
-
-    def arithmetic(self, curve: Curve) -> Weierstrass:
-        return Weierstrass(curve)
 
     def element(self, numbers: Sequence[int]) -> Point:
         return Point(*numbers)
@@ -32,7 +29,7 @@ class _Weierstrass(Family):
             raise wrong_element(curve, "a Point", element)
         if not compressed:
             return bytes([UNCOMPRESSED]) + pack_numbers(curve, element.x, element.y)
-        if not Weierstrass(curve).contains(element):  # compression would turn it into another point
+        if not self.arithmetic(curve).contains(element):  # compression would turn it into another point
             raise InvalidKeyError(f"the point is not on {curve.name}, so it cannot be compressed")
         return bytes([self._compressed_tag(curve, element)]) + pack_numbers(curve, element.x)
 
@@ -46,11 +43,11 @@ class _Weierstrass(Family):
         """SEC 1 keeps the low bit of y, or over a binary field that of y / x."""
         if not self.is_binary:
             return EVEN + point.y % 2
-        field = field_of(curve)
+        field = curve.field
         return EVEN + (field.mul(point.y, field.inv(point.x)) % 2 if point.x else 0)
 
     def _decompress(self, curve: Curve, tag: int, x: int) -> Point:
-        group = Weierstrass(curve)
+        group = self.arithmetic(curve)
         if not group.in_field(x):
             raise InvalidKeyError(f"the compressed key's x is out of range for {curve.name}")
         for y in group.ordinates(x):

@@ -1,25 +1,21 @@
 """X25519, as RFC 7748 has it: an element is the coordinate u, and keys are 32 little-endian bytes."""
 
 from collections.abc import Sequence
-from typing import Any, cast
 
-from litecurve.curves.curve import Curve
+from litecurve.curves.arithmetic.montgomery import MontgomeryLine
+from litecurve.curves.curve import Curve, Family
 from litecurve.curves.elements import Element
-from litecurve.curves.families.family import Family, pack_numbers, wrong_element
+from litecurve.curves.encoding import pack_numbers, wrong_element
 from litecurve.curves.families.octet_keys import OctetKeys, little_endian
-from litecurve.curves.reference.group import Group
-from litecurve.curves.reference.montgomery import MontgomeryLine
 from litecurve.errors import InvalidKeyError
 
 
 class _X25519(OctetKeys):
     coefficient_names = ("A",)
+    group = MontgomeryLine
     coordinates = 1
     protection = "masked"  # the twist has another order, so no multiple of n can be added
     only_curve = "X25519"
-
-    def arithmetic(self, curve: Curve) -> Group[Any]:
-        return cast(Group[Any], MontgomeryLine(curve))  # the line is no group, but answers the same calls
 
     def element(self, numbers: Sequence[int]) -> int:
         return numbers[0]

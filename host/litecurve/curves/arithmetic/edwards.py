@@ -2,10 +2,9 @@
 
 import random
 
-from litecurve.curves.curve import Curve
+from litecurve.curves.arithmetic.fields import Field
+from litecurve.curves.arithmetic.group import double_and_add
 from litecurve.curves.elements import Point
-from litecurve.curves.reference.fields import PrimeField
-from litecurve.curves.reference.group import double_and_add
 
 
 class Edwards:
@@ -13,10 +12,9 @@ class Edwards:
 
     identity = Point(0, 1)
 
-    def __init__(self, curve: Curve) -> None:
-        self.p = curve.modulus
-        self.field = PrimeField(self.p)
-        (self.d,) = curve.coefficients
+    def __init__(self, field: Field, coefficients: tuple[int, ...]) -> None:
+        self.field, self.p = field, field.size
+        (self.d,) = coefficients
 
     def add(self, a: Point, b: Point) -> Point:
         p, t = self.p, self.d * a.x * b.x * a.y * b.y % self.p

@@ -2,7 +2,7 @@
 
 import random
 
-from litecurve.curves.curve import Curve
+from litecurve.curves.arithmetic.fields import Field
 from litecurve.errors import UnsupportedError
 
 
@@ -14,9 +14,9 @@ class MontgomeryLine:
 
     identity = 0
 
-    def __init__(self, curve: Curve) -> None:
-        self.p = curve.modulus
-        (self.a,) = curve.coefficients
+    def __init__(self, field: Field, coefficients: tuple[int, ...]) -> None:
+        self.p = field.size
+        (self.a,) = coefficients
 
     def scalar_mult(self, k: int, u: int) -> int:
         p = self.p

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import zip_longest
 from typing import TypeAlias
 
-from litecurve.curves.reference.fields import Field
+from litecurve.curves.arithmetic.fields import Field
 
 Polynomial: TypeAlias = tuple[int, ...]
 

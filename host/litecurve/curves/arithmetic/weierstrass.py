@@ -1,8 +1,8 @@
 """The chord and tangent rule, in affine coordinates."""
 
-from litecurve.curves.curve import Curve
+from litecurve.curves.arithmetic.fields import BinaryField, Field
+from litecurve.curves.arithmetic.group import Group
 from litecurve.curves.elements import Point
-from litecurve.curves.reference.group import Group
 
 
 class Weierstrass(Group[Point | None]):
@@ -10,9 +10,9 @@ class Weierstrass(Group[Point | None]):
 
     identity = None
 
-    def __init__(self, curve: Curve) -> None:
-        self.a, b = curve.coefficients
-        super().__init__(curve, (b, 0, self.a, 1) if curve.family.is_binary else (b, self.a, 0, 1))
+    def __init__(self, field: Field, coefficients: tuple[int, ...]) -> None:
+        self.a, b = coefficients
+        super().__init__(field, (b, 0, self.a, 1) if isinstance(field, BinaryField) else (b, self.a, 0, 1))
 
     def add(self, a: Point | None, b: Point | None) -> Point | None:
         if a is None or b is None:

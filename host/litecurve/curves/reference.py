@@ -5,12 +5,9 @@ It takes variable time, so it must never see a real private key.
 
 import random
 
+from litecurve.curves.arithmetic.group import Group
 from litecurve.curves.curve import Curve
 from litecurve.curves.elements import Element
-from litecurve.curves.reference.fields import field_of
-from litecurve.curves.reference.group import Group
-
-__all__ = ["add", "contains", "field_of", "group_of", "identity", "negate", "random_element", "scalar_mult"]
 
 
 def group_of(curve: Curve) -> Group[Element]:

@@ -2,7 +2,7 @@
 
 import secrets
 
-from litecurve.curves.reference.fields import BinaryField
+from litecurve.curves.arithmetic.fields import BinaryField
 
 _ROUNDS = 40
 

@@ -1,9 +1,9 @@
 """Cantor's algorithm on the Jacobian of a genus-2 curve."""
 
-from litecurve.curves.curve import Curve
+from litecurve.curves.arithmetic.fields import Field
+from litecurve.curves.arithmetic.group import Group
+from litecurve.curves.arithmetic.polynomials import Polynomial, trimmed
 from litecurve.curves.elements import Divisor
-from litecurve.curves.reference.group import Group
-from litecurve.curves.reference.polynomials import Polynomial, trimmed
 
 
 class Jacobian(Group[Divisor]):
@@ -11,8 +11,8 @@ class Jacobian(Group[Divisor]):
 
     identity = Divisor((1,), ())
 
-    def __init__(self, curve: Curve) -> None:
-        super().__init__(curve, (*curve.coefficients, 0, 1))
+    def __init__(self, field: Field, coefficients: tuple[int, ...]) -> None:
+        super().__init__(field, (*coefficients, 0, 1))
 
     def add(self, a: Divisor, b: Divisor) -> Divisor:
         u, v = self._compose(a.u, trimmed(a.v), b.u, trimmed(b.v))

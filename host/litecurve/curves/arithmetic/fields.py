@@ -4,8 +4,6 @@ import functools
 import itertools
 from typing import TypeAlias
 
-from litecurve.curves.curve import Curve
-
 
 class PrimeField:
     """The integers modulo an odd prime."""
@@ -160,6 +158,5 @@ Field: TypeAlias = PrimeField | BinaryField
 
 
 @functools.lru_cache(maxsize=64)
-def field_of(curve: Curve) -> Field:
-    """The field that a curve lies over."""
-    return BinaryField(curve.modulus) if curve.family.is_binary else PrimeField(curve.modulus)
+def field_of(modulus: int, is_binary: bool) -> Field:
+    return BinaryField(modulus) if is_binary else PrimeField(modulus)

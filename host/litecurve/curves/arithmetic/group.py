@@ -5,9 +5,8 @@ import random
 from collections.abc import Callable, Iterator
 from typing import Generic, TypeVar
 
-from litecurve.curves.curve import Curve
-from litecurve.curves.reference.fields import field_of
-from litecurve.curves.reference.polynomials import Polynomial, PolynomialRing
+from litecurve.curves.arithmetic.fields import BinaryField, Field
+from litecurve.curves.arithmetic.polynomials import Polynomial, PolynomialRing
 
 E = TypeVar("E")
 
@@ -30,11 +29,11 @@ class Group(abc.ABC, Generic[E]):
 
     identity: E
 
-    def __init__(self, curve: Curve, f: Polynomial) -> None:
-        self.field = field_of(curve)
-        self.ring = PolynomialRing(self.field)
-        self.binary = curve.family.is_binary
-        self.genus = curve.family.genus
+    def __init__(self, field: Field, f: Polynomial) -> None:
+        self.field = field
+        self.ring = PolynomialRing(field)
+        self.binary = isinstance(field, BinaryField)
+        self.genus = len(f) // 2 - 1
         self.f = f
         self.h: Polynomial = (0, 1) if self.binary else ()
         self._fibres = sum(self.field.size**weight for weight in range(self.genus + 1))

@@ -1,0 +1,1 @@
+"""Fields and groups on plain ints. They know nothing of `Curve`; `reference` is the way to them from one."""
