@@ -37,6 +37,8 @@ COMMANDS = {
         "build if stale, write the board's SRAM and self-test", (*system.FIRMWARE, system.LOADER)
     ),
     "flash": Command("the same for the board's flash", (*system.FIRMWARE, system.LOADER)),
+    "backup": Command("copy a board's sealed key store to a file", (system.LOADER,)),
+    "restore": Command("write such a file to a board of any kind", (system.LOADER,)),
     "export": Command("write the core as plain Verilog, with its C driver", system.SIMULATOR),
     "listing": Command("print the microcode, or one program, with the Python behind it", ()),
     "profile": Command(

@@ -37,7 +37,7 @@ def handed_over(*arguments):
     return rest
 
 
-@pytest.mark.parametrize("name", ["build", "load", "flash", "listing", "profile"])
+@pytest.mark.parametrize("name", ["build", "load", "flash", "backup", "restore", "listing", "profile"])
 def test_board_commands_get_their_arguments_and_folder_untouched(name, tmp_path):
     arguments = ["--output", "my $(folder); *", "--", "-h"]
     module = "litecurve_lab" if name == "profile" else "litecurve_boards"

@@ -3,8 +3,8 @@
 import re
 import shlex
 
+from ..common.store_image import USUAL_OFFSET
 from ..common.tools import BuildError
-from ..soc.flash import StorePlace
 from . import loader
 from .build import Target, reaches_store
 
@@ -31,11 +31,11 @@ def is_bootloader(flash: bytes) -> bool:
 def check_absent(target: Target) -> None:
     """The header does not say where the bootloader looks for a design, so the choice is left to the user."""
     offset = target.board.usb.user_image_offset
-    if offset and is_bootloader(loader.read_flash(target, _HEADER_BYTES)):
+    if offset and is_bootloader(loader.read_flash(target.board, 0, _HEADER_BYTES)):
         behind = loader.write_command(target, True, "--offset", f"{offset:#x}")
         over = loader.write_command(target, True, "--unprotect-flash")
         keeping = f"To keep it, write LiteCurve where the usual bootloaders look for a design:\n  {shlex.join(behind)}"
-        if reaches_store(offset + target.bitstream.stat().st_size, StorePlace().offset):
+        if reaches_store(offset + target.bitstream.stat().st_size, USUAL_OFFSET):
             keeping = "Behind it, this image would overwrite the key store. Choose a smaller profile, or use `load`."
         raise BuildError(
             f"the {target.board.name}'s flash holds a bootloader, so nothing was written. {keeping}\n"

@@ -25,7 +25,7 @@ from ..targets.board import Board
 
 REPORT = "report.json"
 SEEDS = (1, 2, 3)  # Fmax varies by several per cent with the placement
-_ERASED_BLOCK_BYTES = 64 * 1024  # openFPGALoader erases what an image covers, rounded up to at most this
+ERASED_BLOCK_BYTES = 64 * 1024  # openFPGALoader erases what an image covers, rounded up to at most this
 _LEAST_BAUDRATE = 9600  # below it, the host would take the gaps between bytes for lost frames
 _MAX_BAUD_ERROR = 0.02  # of the 5% that a ten-bit character survives
 _HIGH_RATE_STEP, _HIGH_RATE_ERROR = 250_000, 0.005
@@ -119,7 +119,7 @@ def check_profile(target: Target) -> None:
 
 def reaches_store(end: int, store_offset: int) -> bool:
     """Whether writing the flash up to `end` would erase some of the key store."""
-    return end + -end % _ERASED_BLOCK_BYTES > store_offset
+    return end + -end % ERASED_BLOCK_BYTES > store_offset
 
 
 def check_spares_store(design: Design, image_bytes: int) -> None:

@@ -18,13 +18,13 @@ _BROKEN_SIPEED_FIRMWARE = "2024122312"  # the bridge gives its version as its se
 
 
 def check(target: Target, port: str | None) -> None:
-    loader.check_version()
-    _check_port(target, port)
-    loader.check_board(target)
+    loader.check_version(target.board)
+    check_port(target, port)
+    loader.check_chip(target)
 
 
 def write(target: Target, port: str | None, to_flash: bool) -> None:
-    _check_port(target, port)  # again, as a build takes minutes
+    check_port(target, port)  # again, as a build takes minutes
     if to_flash:
         bootloader.check_absent(target)
     loader.write(target, to_flash)
@@ -46,7 +46,7 @@ def selftest(target: Target, port: str | None) -> None:
         )
 
 
-def _check_port(target: Target, named: str | None) -> None:
+def check_port(target: Target, named: str | None) -> None:
     """The loader would take the first bridge with the right ids, and take it from any program that has it open."""
     board = target.board.name
     uarts = _uarts(target)

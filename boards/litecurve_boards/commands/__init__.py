@@ -8,7 +8,7 @@ from litecurve import LiteCurveError
 from litecurve_gateware.microcode.graph import MicrocodeError
 
 from ..common.tools import BuildError
-from . import building
+from . import backups, building
 
 
 class Commands(click.Group):
@@ -30,6 +30,8 @@ class Commands(click.Group):
         building.build_command,
         building.load,
         building.flash,
+        backups.backup_command,
+        backups.restore_command,
         building.listing,
         building.export_command,
         building.check_c,

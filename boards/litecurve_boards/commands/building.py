@@ -21,7 +21,7 @@ from ..firmware import compiling
 from ..sim.simulated_soc import elaborate_simulated
 from ..targets import BOARDS
 from ..targets.board import Board
-from .options import BoardChoice, named_profile
+from .options import board_option, named_profile
 
 Command = Callable[..., None]
 
@@ -37,7 +37,7 @@ def _target_options(command: Command) -> Command:
             "--profile", help=f"One of {', '.join(PROFILES)}, with options after commas, or a FILE.py."
         ),
         click.option("--fpga", help="The board's chip, such as 25F."),
-        click.option("--board", required=True, type=BoardChoice(), help="Or a FILE.py of your own."),
+        board_option,
     ):
         command = option(command)
     return command

@@ -32,3 +32,6 @@ class BoardChoice(click.Choice[Any]):
             return own_file.defined_in(value, "BOARD", Board)
         except ValueError as error:
             self.fail(str(error), param, ctx)
+
+
+board_option = click.option("--board", required=True, type=BoardChoice(), help="Or a FILE.py of your own.")

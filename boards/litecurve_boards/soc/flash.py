@@ -6,14 +6,16 @@ from litex.gen import LiteXModule
 from litex.soc.interconnect.csr import CSR, CSRStorage
 from migen import Cat, If, Signal
 
+from ..common.store_image import USUAL_OFFSET
+
 
 class StorePlace(NamedTuple):
-    """Where the store begins in the flash. The usual place lies behind the largest image, in a chip of 4 MiB.
+    """Where the store begins in the flash.
 
     With `lifts_protection`, the firmware suspends the chip's write protection while it writes.
     """
 
-    offset: int = 0x3E0000
+    offset: int = USUAL_OFFSET
     lifts_protection: bool = False
 
 

@@ -1,4 +1,4 @@
-"""`load` and `flash`, with a script in place of openFPGALoader. Its messages are those of 0.10.0 and 0.13.1."""
+"""`load` and `flash`, with a stand-in for openFPGALoader. The messages are those of 0.10.0 and 0.13.1."""
 
 import contextlib
 import os
@@ -7,7 +7,6 @@ import shutil
 
 import pytest
 import serial
-from click.testing import CliRunner
 from serial.tools import list_ports
 
 from litecurve import Device
@@ -15,13 +14,12 @@ from litecurve.device.results import SelfTestReport
 from litecurve.link import link, ports
 from litecurve_boards.bitstream import loader, programmer
 from litecurve_boards.bitstream.build import target_for
-from litecurve_boards.commands import building, commands
 from litecurve_boards.common.tools import BuildError
 from litecurve_boards.sim import simulator
 from litecurve_boards.targets import BOARDS
 from tests.usb_ports import DAPLINK, FT231X, FT2232, usb_port
 
-SLEEP, HEAD = map(shutil.which, ("sleep", "head"))
+SLEEP = shutil.which("sleep")
 
 
 def says(text, status=0):
@@ -50,60 +48,6 @@ NO_BOOTLOADERS = {
 
 def ftdi_error(reason):
     return says(f"unable to open ftdi device: {reason}\nJTAG init failed with: unable to open ftdi device", 1)
-
-
-class Bench:
-    """The loader's script, the machine's ports, and a log of the loader's runs and the builds."""
-
-    def __init__(self, folder):
-        self.script, self.log, self.ports = folder / "openFPGALoader", folder / "log", []
-        self.log.touch()
-        self.flash = folder / "flash"
-        self.fill_flash(b"")
-        self.install()
-
-    def fill_flash(self, contents):
-        self.flash.write_bytes(contents.ljust(4096, b"\xff"))
-
-    def install(self, version="v0.10.0", detect=None, write=None, dump=None):
-        # With a blank flash, the real one complains after it has made the file.
-        dumps = f'{HEAD} -c "$5" {shlex.quote(str(self.flash))} > "$6"; {says("Refresh: FAIL", 1)}'
-        self.script.write_text(
-            f"""#!/bin/sh
-            case "$*" in
-            -V) {says(f"openFPGALoader {version}")};;
-            *--detect) echo detect >> {shlex.quote(str(self.log))}; {detect or finds(0x41111043)};;
-            *--dump-flash*) {dump or dumps};;
-            *) echo "$3" >> {shlex.quote(str(self.log))}; {write or says("Done")};;
-            esac"""
-        )
-        self.script.chmod(0o755)
-
-    def build(self, _):
-        self.log.write_text(self.log.read_text() + "build\n")
-
-    @property
-    def steps(self):
-        return self.log.read_text().split()
-
-    def run(self, *arguments):
-        return CliRunner().invoke(commands, [*map(str, arguments)], catch_exceptions=False)
-
-    def refusal(self, *arguments):
-        result = self.run(*arguments)
-        assert result.exit_code == 1
-        assert "passed" not in result.stdout
-        return result.stderr.splitlines()[-1]
-
-
-@pytest.fixture
-def bench(tmp_path, monkeypatch):
-    bench = Bench(tmp_path)
-    monkeypatch.setenv("PATH", str(tmp_path))
-    monkeypatch.setattr(list_ports, "comports", lambda: bench.ports)
-    monkeypatch.setattr(building, "build", bench.build)
-    monkeypatch.setattr(programmer, "_START_SECONDS", 0)
-    return bench
 
 
 @pytest.fixture(scope="module")
@@ -138,53 +82,53 @@ def test_the_host_knows_the_usb_ids_of_every_board():
         ("flash", "tangnano20k", "--cable ft2232 --write-flash", "fs"),
     ],
 )
-def test_a_dry_run_prints_the_commands_and_runs_none(bench, tmp_path, command, name, options, suffix):
+def test_a_dry_run_prints_the_commands_and_runs_none(desk, tmp_path, command, name, options, suffix):
     folder = tmp_path / "it's; here"
-    result = bench.run(command, "--board", name, "--output", folder, "--device", "my port", "--dry-run")
+    result = desk.run(command, "--board", name, "--output", folder, "--device", "my port", "--dry-run")
     assert [shlex.split(line) for line in result.stdout.splitlines()] == [
         ["openFPGALoader", *options.split(), str(folder / f"litecurve.{suffix}")],
         ["litecurve", "--device", "my port", "--baudrate", "115200", "selftest"],
     ]
     assert ("`load` writes its flash" in result.stderr) == ((command, name) == ("load", "icebreaker"))
-    assert not bench.steps
+    assert not desk.steps
     assert not folder.exists()
 
 
 @pytest.mark.parametrize("options", [(), ("--dry-run",)])
-def test_a_profile_that_does_not_fit_is_refused_first(bench, options):
-    assert "--profile small" in bench.refusal(
+def test_a_profile_that_does_not_fit_is_refused_first(desk, options):
+    assert "--profile small" in desk.refusal(
         "flash", "--board", "icebreaker", "--profile", "standard", *options
     )
-    assert not bench.steps
+    assert not desk.steps
 
 
-def test_load_checks_builds_writes_and_tests(bench, board, monkeypatch):
+def test_load_checks_builds_writes_and_tests(desk, board, monkeypatch):
     monkeypatch.setenv("LITECURVE_DEVICE", "elsewhere")
-    bench.ports += [usb_port(board, FT231X, "FT231X USB UART"), usb_port("another board", DAPLINK, "DAPLink")]
-    result = bench.run("load", "--board", "ulx3s")
+    desk.ports += [usb_port(board, FT231X, "FT231X USB UART"), usb_port("another board", DAPLINK, "DAPLink")]
+    result = desk.run("load", "--board", "ulx3s")
     assert (result.exit_code, result.stdout, result.stderr) == (0, "self-test passed\n", "Done\n")
-    assert bench.steps == ["detect", "build", "--write-sram"]
+    assert desk.steps == ["detect", "build", "--write-sram"]
 
 
-def test_the_port_may_return_late_and_under_another_name(bench, board, silent_port, monkeypatch):
+def test_the_port_may_return_late_and_under_another_name(desk, board, silent_port, monkeypatch):
     listings = iter([[], [usb_port(board, FT231X, "ULX3S")]])
     before = [usb_port(silent_port, FT231X, "ULX3S")]
-    monkeypatch.setattr(list_ports, "comports", lambda: next(listings) if len(bench.steps) == 3 else before)
+    monkeypatch.setattr(list_ports, "comports", lambda: next(listings) if len(desk.steps) == 3 else before)
     monkeypatch.setattr(programmer, "_START_SECONDS", 60)
     monkeypatch.setattr(Device, "selftest", lambda _: SelfTestReport({"P-256": True}))
-    assert bench.run("flash", "--board", "ulx3s").stdout == "self-test passed\n"
+    assert desk.run("flash", "--board", "ulx3s").stdout == "self-test passed\n"
 
 
-def test_a_missing_loader(bench):
-    bench.script.unlink()
-    assert "install openfpgaloader" in bench.refusal("load", "--board", "ulx3s")
-    assert not bench.steps
+def test_a_missing_loader(desk):
+    desk.script.unlink()
+    assert "install openfpgaloader" in desk.refusal("load", "--board", "ulx3s")
+    assert not desk.steps
 
 
-def test_an_old_loader(bench):
-    bench.install(version="v0.9.1")
-    assert "v0.9 is older than v0.10" in bench.refusal("load", "--board", "ulx3s")
-    assert not bench.steps
+def test_an_old_loader(desk):
+    desk.install(version="v0.9.1")
+    assert "v0.9 is older than v0.10" in desk.refusal("load", "--board", "ulx3s")
+    assert not desk.steps
 
 
 @pytest.mark.parametrize(
@@ -225,19 +169,19 @@ def test_an_old_loader(bench):
     ],
     ids=lambda value: "" if "printf" in value else value,
 )
-def test_what_the_loader_can_tell_is_told_before_the_build(bench, name, detect, cure):
-    bench.install(detect=detect)
-    assert cure in bench.refusal("load", "--board", name)
-    assert bench.steps == ["detect"]
+def test_what_the_loader_can_tell_is_told_before_the_build(desk, name, detect, cure):
+    desk.install(detect=detect)
+    assert cure in desk.refusal("load", "--board", name)
+    assert desk.steps == ["detect"]
 
 
-def test_an_older_loader_tells_a_12f_from_a_25f_only_when_it_writes(bench):
+def test_an_older_loader_tells_a_12f_from_a_25f_only_when_it_writes(desk):
     mismatch = (
         "mismatch between target's idcode and bitstream idcode\n"
         "\tbitstream has 0x41111043 hardware requires 0x21111043\nError: Failed to program FPGA: std::exception"
     )
-    bench.install(detect=finds(0x01111043), write=says(mismatch, 1))
-    result = bench.run("load", "--board", "ulx3s")
+    desk.install(detect=finds(0x01111043), write=says(mismatch, 1))
+    result = desk.run("load", "--board", "ulx3s")
     assert "cannot tell a 25F from a 12F" in result.stderr
     assert result.stderr.endswith("use --fpga 12F\n")
 
@@ -250,16 +194,17 @@ def test_an_older_loader_tells_a_12f_from_a_25f_only_when_it_writes(bench):
         ("tangnano20k", says("Jedec ID          : ff\nError: block protection is set", 1), "chip does not"),
         ("colorlight-i5", says("Done\nRefresh: FAIL\ndisplayReadReg", 1), "did not start"),
         ("icebreaker", says("Done\nWait for CDONE FAIL"), "did not start"),
+        ("icebreaker", says("Done\nReset FAIL"), "did not start"),
         ("icebreaker", says("Erasing: [=] 100.00%\nFail\nWait for CDONE DONE"), "failed on the icebreaker"),
         ("tangnano20k", says("Load SRAM: [=] 100.00%\nDone\nFAIL"), "failed on the tangnano20k"),
         ("tangnano20k", "while :; do echo 'Error: ftdi_read_data in mpsse_read'; done", "was stuck"),
     ],
     ids=lambda value: "" if ";" in value else value,
 )
-def test_a_failed_write_is_noticed_whatever_the_loaders_status(bench, name, write, cure):
-    bench.install(detect={"tangnano20k": finds(0x81B), "icebreaker": says("")}.get(name), write=write)
-    assert cure in bench.refusal("flash", "--board", name)
-    assert bench.steps == ["detect", "build", "--write-flash"]
+def test_a_failed_write_is_noticed_whatever_the_loaders_status(desk, name, write, cure):
+    desk.attach(name, write=write)
+    assert cure in desk.refusal("flash", "--board", name)
+    assert desk.steps == ["detect", "build", "--write-flash"]
 
 
 def built(folder, size):
@@ -267,18 +212,18 @@ def built(folder, size):
     (folder / "litecurve.bit").write_bytes(bytes(size))
 
 
-def test_no_command_is_offered_that_would_overwrite_the_key_store_behind_a_bootloader(bench, tmp_path):
-    bench.fill_flash(BOOTLOADERS["DFU"])
+def test_no_command_is_offered_that_would_overwrite_the_key_store_behind_a_bootloader(desk, tmp_path):
+    desk.attach("ulx3s", BOOTLOADERS["DFU"])
     built(tmp_path / "large", 0x1E0001)
-    result = bench.run("flash", "--board", "ulx3s", "--output", tmp_path / "large")
+    result = desk.run("flash", "--board", "ulx3s", "--output", tmp_path / "large")
     assert "would overwrite the key store" in result.stderr and "--offset" not in result.stderr
 
 
 @pytest.mark.parametrize("kind", BOOTLOADERS)
-def test_flash_spares_a_bootloader_and_says_how_to_write_behind_it_or_over_it(bench, tmp_path, kind):
-    bench.fill_flash(BOOTLOADERS[kind])
+def test_flash_spares_a_bootloader_and_says_how_to_write_behind_it_or_over_it(desk, tmp_path, kind):
+    desk.attach("ulx3s", BOOTLOADERS[kind])
     built(tmp_path / "it's", 0x1E0000)
-    result = bench.run("flash", "--board", "ulx3s", "--output", tmp_path / "it's")
+    result = desk.run("flash", "--board", "ulx3s", "--output", tmp_path / "it's")
     assert result.exit_code == 1
     assert "holds a bootloader" in result.stderr
     start = ["openFPGALoader", "--board", "ulx3s", "--write-flash"]
@@ -286,36 +231,36 @@ def test_flash_spares_a_bootloader_and_says_how_to_write_behind_it_or_over_it(be
         [*start, "--offset", "0x200000", str(tmp_path / "it's/litecurve.bit")],
         [*start, "--unprotect-flash", str(tmp_path / "it's/litecurve.bit")],
     ]
-    assert bench.steps == ["detect", "build"]
-    bench.run("load", "--board", "ulx3s")
-    assert bench.steps[-1] == "--write-sram"
+    assert desk.steps == ["detect", "build"]
+    desk.run("load", "--board", "ulx3s")
+    assert desk.steps[-1] == "--write-sram"
 
 
 @pytest.mark.parametrize("kind", NO_BOOTLOADERS)
-def test_flash_writes_a_board_without_a_bootloader(bench, kind):
-    bench.fill_flash(NO_BOOTLOADERS[kind])
-    bench.run("flash", "--board", "ulx3s")
-    assert bench.steps == ["detect", "build", "--write-flash"]
+def test_flash_writes_a_board_without_a_bootloader(desk, kind):
+    desk.attach("ulx3s", NO_BOOTLOADERS[kind], starts=False)
+    desk.run("flash", "--board", "ulx3s")
+    assert desk.steps == ["detect", "build", "--write-flash"]
 
 
-@pytest.mark.parametrize("dump", [says("Read ID failed"), f': > "$6"; {says("Failed to read flash")}'])
-def test_a_flash_that_cannot_be_read_is_not_written(bench, dump):
-    bench.install(dump=dump)
-    assert "plug it in again" in bench.refusal("flash", "--board", "ulx3s")
-    assert bench.steps == ["detect", "build"]
+@pytest.mark.parametrize("dump", [says("Read ID failed"), f': > "$8"; {says("Failed to read flash")}'])
+def test_a_flash_that_cannot_be_read_is_not_written(desk, dump):
+    desk.install(dump=dump)
+    assert "plug it in again" in desk.refusal("flash", "--board", "ulx3s")
+    assert desk.steps == ["detect", "build"]
 
 
-def test_a_loader_that_hangs_is_stopped(bench, monkeypatch):
-    bench.install(write=f"exec {SLEEP} 600")
+def test_a_loader_that_hangs_is_stopped(desk, monkeypatch):
+    desk.install(write=f"exec {SLEEP} 600")
     monkeypatch.setattr(loader, "_WRITE_SECONDS", 0.05)
-    assert "was stuck" in bench.refusal("load", "--board", "ulx3s")
+    assert "was stuck" in desk.refusal("load", "--board", "ulx3s")
 
 
-def test_a_busy_port(bench, silent_port):
-    bench.ports.append(usb_port(silent_port, FT231X, "ULX3S"))
+def test_a_busy_port(desk, silent_port):
+    desk.ports.append(usb_port(silent_port, FT231X, "ULX3S"))
     with serial.Serial(silent_port, exclusive=True):
-        assert "is busy" in bench.refusal("load", "--board", "ulx3s")
-    assert not bench.steps
+        assert "is busy" in desk.refusal("load", "--board", "ulx3s")
+    assert not desk.steps
 
 
 @pytest.mark.parametrize(
@@ -331,33 +276,33 @@ def test_a_busy_port(bench, silent_port):
         ([("/no/a", "iCEBreaker", "1-2:1.0")], "--device /no/a", "the board's second port"),
     ],
 )
-def test_the_wrong_port_or_board_is_never_touched(bench, listed, options, cure):
-    bench.ports += [usb_port(path, FT2232, *rest) for path, *rest in listed]
-    assert cure in bench.refusal("flash", "--board", "icebreaker", *options.split())
-    assert not bench.steps
+def test_the_wrong_port_or_board_is_never_touched(desk, listed, options, cure):
+    desk.ports += [usb_port(path, FT2232, *rest) for path, *rest in listed]
+    assert cure in desk.refusal("flash", "--board", "icebreaker", *options.split())
+    assert not desk.steps
 
 
-def test_the_tang_nanos_broken_firmware_is_named(bench):
-    bench.ports.append(usb_port("port", FT2232, "USB Debugger", "1-2:1.1", "2024122312"))
-    assert "Update debugger" in bench.refusal("load", "--board", "tangnano20k")
-    assert not bench.steps
+def test_the_tang_nanos_broken_firmware_is_named(desk):
+    desk.ports.append(usb_port("port", FT2232, "USB Debugger", "1-2:1.1", "2024122312"))
+    assert "Update debugger" in desk.refusal("load", "--board", "tangnano20k")
+    assert not desk.steps
 
 
-def test_a_board_with_no_port_or_no_answer_is_said_to_be_written(bench, silent_port, monkeypatch):
+def test_a_board_with_no_port_or_no_answer_is_said_to_be_written(desk, silent_port, monkeypatch):
     monkeypatch.setattr(link, "GIVE_UP_AFTER_SILENCE", 0.05)
     start = "Error: the bitstream is written, but the self-test did not run: "
-    assert bench.refusal("load", "--board", "ulx3s").startswith(f"{start}the ulx3s shows no serial port")
-    assert bench.refusal("load", "--board", "ulx3s", "--device", silent_port).startswith(f"{start}no answer")
+    assert desk.refusal("load", "--board", "ulx3s").startswith(f"{start}the ulx3s shows no serial port")
+    assert desk.refusal("load", "--board", "ulx3s", "--device", silent_port).startswith(f"{start}no answer")
 
 
-def test_another_design_does_not_pass_for_the_one_written(board, bench):
-    refusal = bench.refusal("load", "--board", "ulx3s", "--profile", "binary", "--device", board)
+def test_another_design_does_not_pass_for_the_one_written(board, desk):
+    refusal = desk.refusal("load", "--board", "ulx3s", "--profile", "binary", "--device", board)
     assert "runs `standard`, not the `binary`" in refusal
 
 
-def test_a_failed_selftest_names_its_tests(board, bench, monkeypatch):
+def test_a_failed_selftest_names_its_tests(board, desk, monkeypatch):
     monkeypatch.setattr(Device, "selftest", lambda _: SelfTestReport({"P-256": True, "X25519": False}))
-    assert "failed on the board (X25519)" in bench.refusal("load", "--board", "ulx3s", "--device", board)
+    assert "failed on the board (X25519)" in desk.refusal("load", "--board", "ulx3s", "--device", board)
 
 
 @pytest.mark.parametrize(

@@ -18,6 +18,7 @@ class UsbLink:
     flash_options: tuple[str, ...] = ()
     loads_sram: bool = True  # false if the programmer is wired to the flash, and not to a JTAG port
     user_image_offset: int | None = None  # where a bootloader expects the design, if the board may have one
+    oldest_reading_loader: tuple[int, int] | None = None  # if older ones can only write its flash
 
 
 def _ftdi_baudrate(clock_hz: float, requested: int) -> float:
@@ -54,4 +55,10 @@ ICEBREAKER_USB = UsbLink(
 )
 
 # A BL616 that poses as an FT2232D. `--board tangnano20k` means just this cable, and Debian 12's loader lacks it.
-TANG_NANO_20K_USB = UsbLink(("--cable", "ft2232"), partial(_ftdi_baudrate, 3e6), 3_000_000, "tangnano20k")
+TANG_NANO_20K_USB = UsbLink(
+    ("--cable", "ft2232"),
+    partial(_ftdi_baudrate, 3e6),
+    3_000_000,
+    "tangnano20k",
+    oldest_reading_loader=(0, 12),
+)
