@@ -6,7 +6,6 @@ from litecurve.curves.elements import Divisor, Point
 from litecurve.device.device import Device, connect
 from litecurve.device.key import Key
 from litecurve.errors import (
-    AssumptionWarning,
     DeviceError,
     InvalidCurveError,
     InvalidKeyError,
@@ -17,7 +16,6 @@ from litecurve.errors import (
 )
 
 __all__ = [
-    "AssumptionWarning",
     "Curve",
     "Device",
     "DeviceError",

@@ -1,7 +1,5 @@
 """The errors that the package raises. Each message names the cause and, where there is one, the cure."""
 
-import warnings
-
 
 class LiteCurveError(Exception):
     """The base of every error below."""
@@ -33,11 +31,3 @@ class BusyError(LinkError):
 
 class DeviceError(LiteCurveError):
     """The device answered, and refused or failed."""
-
-
-class AssumptionWarning(UserWarning):
-    """An input could be read in two ways. The message says which was taken, and how to leave no doubt."""
-
-
-# By default Python would speak only of the first of many keys. The program's own filters come first.
-warnings.simplefilter("always", AssumptionWarning, append=True)

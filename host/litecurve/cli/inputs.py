@@ -10,9 +10,8 @@ from typing import TYPE_CHECKING
 import click
 
 from litecurve import textfile
-from litecurve.cli import output
 from litecurve.curves.curve import Curve
-from litecurve.errors import AssumptionWarning, InvalidKeyError, LiteCurveError
+from litecurve.errors import InvalidKeyError, LiteCurveError
 
 if TYPE_CHECKING:
     from litecurve.keyfiles import PrivateKey
@@ -21,7 +20,7 @@ STANDARD_STREAM = "-"
 
 
 def check_paths(inputs: list[str | None], target: str | None, secret: bool = False) -> None:
-    """Refuses, before any work is done, what would fail at the end or destroy an input."""
+    """Refuses, before any work is done, what would fail at the end or destroy an input or a key."""
     from litecurve import keyfiles
 
     if inputs.count(STANDARD_STREAM) > 1:
@@ -31,7 +30,7 @@ def check_paths(inputs: list[str | None], target: str | None, secret: bool = Fal
     for path in inputs:
         if path and os.path.isfile(path) and os.path.isfile(target) and os.path.samefile(path, target):
             raise click.UsageError(f"The output would replace the input {path!r}; choose another file.")
-    keyfiles.check_writable(target)
+    keyfiles.check_writable(target, secret)
 
 
 def read_private(
@@ -45,7 +44,7 @@ def read_private(
 
     data = keyfiles.read_input(path)
     with naming(path):
-        return keyfiles.parse_private(data, curve, password, for_signatures)
+        return keyfiles.parse_private(data, curve, password, for_signatures, name=os.path.basename(path))
 
 
 def read_password(path: str | None, prompt: str, absent: str) -> bytes:
@@ -57,22 +56,12 @@ def read_password(path: str | None, prompt: str, absent: str) -> bytes:
 
 @contextlib.contextmanager
 def naming(path: str, refusal: type[LiteCurveError] = InvalidKeyError) -> Iterator[None]:
-    """Says which of a command's files a refusal or an assumption is about."""
+    """Says which of a command's files a refusal is about."""
     name = "standard input" if path == STANDARD_STREAM else path
     try:
-        with noting(f"{name}: "):
-            yield
+        yield
     except refusal as error:
         raise refusal(f"{name}: {error}") from None
-
-
-@contextlib.contextmanager
-def noting(prefix: str = "") -> Iterator[None]:
-    """Prints warnings as notes, in place of Python's form with its line of source."""
-    with warnings.catch_warnings():
-        warnings.simplefilter("always", AssumptionWarning)
-        warnings.showwarning = lambda message, *_, **__: output.note(f"note: {prefix}{message}")
-        yield
 
 
 def _first_line(data: bytes) -> bytes:

@@ -45,7 +45,9 @@ def sign(target: Target, file: str, signer: Signer, hash_name: str | None, path:
 @click.command()
 @click.argument("file")
 @click.option("--peer", metavar="PUBLIC", required=True, help="The signer's public key or certificate.")
-@click.option("--signature", "signature_path", metavar="SIGNATURE", required=True, help="Raw, hex or base64.")
+@click.option(
+    "--signature", "signature_path", metavar="SIGNATURE", required=True, help="Raw, hex, base64 or an array."
+)
 @options.curve
 @options.hash_name
 @pass_target

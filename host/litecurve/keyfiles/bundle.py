@@ -7,7 +7,7 @@ from asn1crypto import cms, csr, x509
 
 from litecurve.errors import InvalidKeyError
 from litecurve.keyfiles import bare, containers, der, encryption, pem
-from litecurve.keyfiles.keys import Key, Request, foreign_algorithm, reporting_damage
+from litecurve.keyfiles.keys import Key, Request, foreign_algorithm, reporting_damage, two_readings
 from litecurve.keyfiles.pem import Block
 
 
@@ -19,29 +19,32 @@ def read_key(blocks: list[Block], request: Request) -> Key:
         for end in ("PRIVATE KEY", "PUBLIC KEY", "CERTIFICATE", "CERTIFICATE REQUEST")
     )
     leaves = _leaves(certificates)
-    wanted = private if request.private else public or leaves[:1] or requests
+    wanted = private if request.private else public + leaves + requests
     if not (others := private + public + leaves + requests):
         raise InvalidKeyError(f"the file holds {blocks[0].label}, but no key or certificate")
     if not pem.READABLE.fullmatch(label := (wanted or others)[0].label):
         raise foreign_algorithm(label)
     if not wanted:
         raise request.wrong_kind()
+    if not request.private:
+        if (count := len({_key_info(block) for block in wanted})) > 1:
+            cure = "give a file with only the peer's key, certificate or chain"
+            raise two_readings(f"of the file's {count} keys, the peer's", "the first", "another", cure)
+        return _public(wanted[0], request)
     if any(block != wanted[0] for block in wanted):
         raise InvalidKeyError(f"the file holds {len(wanted)} keys; give a file with one")
-    if not request.private:
-        if not public and len(leaves) > 1:
-            request.assumptions.append(f"{len(leaves)} certificates could be the peer's; assumed the first")
-        return _public(wanted[0], request)
 
     key = _private(wanted[0], blocks, request)
     own = Request(False, key.curve)
     claims = [_public(block, own) for block in public + requests]
     if len(leaves) == 1:
         with contextlib.suppress(InvalidKeyError):  # of another type, such as an RSA authority's
-            claim = bare.with_public(_public(leaves[0], own))
-            if claim.public != bare.with_public(key).public and x509.Certificate.load(leaves[0].body).ca:
-                request.assumptions.append("assumed that the certificate is an authority's, not this key's")
-            else:
+            claim = _public(leaves[0], own)
+            # An authority's is the issuer's if the key has its own public half, or is on another curve.
+            if not (
+                x509.Certificate.load(leaves[0].body).ca
+                and (key.public or claims or claim.curve != key.curve)
+            ):
                 claims.append(claim)
     return bare.with_public(key, *claims)
 
@@ -78,12 +81,17 @@ def _leaves(blocks: list[Block]) -> list[Block]:
 def _public(block: Block, request: Request) -> Key:
     if block.label == pem.OWN_LABEL:
         return pem.read_own(block, request)
-    match der.label_of(info := block.body):
+    return der.read_public(_key_info(block), request)
+
+
+def _key_info(block: Block) -> bytes:
+    match None if block.label == pem.OWN_LABEL else der.label_of(block.body):
         case "CERTIFICATE":
-            info = x509.Certificate.load(info).public_key.dump()
+            return bytes(x509.Certificate.load(block.body).public_key.dump())
         case "CERTIFICATE REQUEST":
-            info = csr.CertificationRequest.load(info)["certification_request_info"]["subject_pk_info"].dump()
-    return der.read_public(info, request)
+            content = csr.CertificationRequest.load(block.body)["certification_request_info"]
+            return bytes(content["subject_pk_info"].dump())
+    return block.body
 
 
 def _private(block: Block, blocks: list[Block], request: Request) -> Key:

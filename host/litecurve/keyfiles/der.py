@@ -8,7 +8,7 @@ from litecurve.curves import domain, registry
 from litecurve.curves.curve import Curve
 from litecurve.errors import InvalidKeyError
 from litecurve.keyfiles import bare
-from litecurve.keyfiles.keys import Key, Request, foreign_algorithm
+from litecurve.keyfiles.keys import Key, Request, foreign_algorithm, two_readings
 
 _PUBLIC_KEY_TAG = 0x81  # in version 2 of PKCS#8
 
@@ -17,6 +17,7 @@ _OCTET_CURVES = {oid: curve for curve, oid in registry.OIDS.items() if curve.fam
 _EC_ALGORITHMS = ("1.2.840.10045.2.1", "1.3.132.1.12")  # the second is for ECDH only
 _OTHER_ALGORITHMS = {"rsa": "RSA", "rsassa_pss": "RSA-PSS", "dsa": "DSA", "dh": "finite-field DH"}
 
+BARE_NUMBERS = "bare numbers (an RSA or DSA key, DH parameters or a signature)"
 # The PEM label for a structure, by the tags of its members in hex.
 _LABELS = {
     "30 03": "PUBLIC KEY",
@@ -27,7 +28,7 @@ _LABELS = {
     "06 a0": "PKCS7",
     "02 30( 30)?": "PKCS12",
     "02 30 30 04 02.*": "EC PARAMETERS",
-    "02 02.*": "bare numbers (an RSA or DSA key, DH parameters or a signature)",
+    "02 02.*": BARE_NUMBERS,
 }
 # Enough of each form's first bytes that a random key has them less than once in 2^40.
 OPENING = re.compile(
@@ -131,6 +132,8 @@ def _ec_curve(der: bytes, public: bytes | None, request: Request) -> Curve:
     name = parameters.native[:64]
     if not (given and is_ec) or given in registry.OIDS or (public and not bare.is_element(given, public)):
         raise request.foreign_curve(name)
-    if len(public or b"") < given.family.element_bytes(given):
-        request.assumptions.append(f"assumed that {name} is {given.name}; a whole point would prove it")
+    # Every second x is on any curve. But beside a private key, the device checks that it is the right one.
+    if not public or (len(public) < given.family.element_bytes(given) and not request.private):
+        cure = "rewrite it with `openssl ec -param_enc explicit`"
+        raise two_readings(f"a key that only names {name}", f"on {given.name}", "on another curve", cure)
     return given

@@ -10,22 +10,12 @@ from litecurve.curves.curve import Curve
 from litecurve.curves.encoding import UNCOMPRESSED
 from litecurve.errors import InvalidKeyError
 from litecurve.keyfiles import spelling
-from litecurve.keyfiles.keys import Key, Request, foreign_algorithm
+from litecurve.keyfiles.keys import Key, Request, foreign_algorithm, two_readings
 
 _OTHER_CURVES = ("Ed448", "X448")
 _PURPOSE = ("use", "alg", "key_ops")
-_SIGNING = (
-    "sig",
-    "ES256",
-    "ES256K",
-    "ES384",
-    "ES512",
-    "EdDSA",
-    "Ed25519",
-    ["sign"],
-    ["verify"],
-    ["sign", "verify"],
-)
+_ALGORITHMS = ("ES256", "ES256K", "ES384", "ES512", "EdDSA", "Ed25519")
+_SIGNING = ("sig", *_ALGORITHMS, ["sign"], ["verify"], ["sign", "verify"])
 
 
 def write_jwk(curve: Curve, public: bytes) -> bytes:
@@ -41,8 +31,9 @@ def read_jwk(text: str, request: Request) -> Key:
     curve = _curve(jwk, request)
     private = _member(jwk, "d") if "d" in jwk else None
     if private and "x" not in jwk:
-        if len(private) < curve.family.private_bytes(curve):
-            request.assumptions.append('"d" is short; assumed that it lacks leading zeros, and is not cut')
+        if jwk["kty"] == "EC" and len(private) < min(curve.family.private_bytes(curve), curve.field_bytes):
+            cure = f'pad it to {curve.family.private_bytes(curve)} bytes, or add "x" and "y"'
+            raise two_readings('the short "d"', "a number without its leading zeros", "cut", cure)
         return Key(curve, private)
     if jwk["kty"] == "OKP":
         return Key(curve, private, _member(jwk, "x"))

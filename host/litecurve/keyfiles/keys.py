@@ -31,13 +31,13 @@ class PrivateKey:
 
 @dataclass(frozen=True)
 class Request:
-    """What the caller hopes to find in a file. The readers add whatever they had to assume."""
+    """What the caller hopes to find in a file."""
 
     private: bool
     curve: Curve | None
     ask_password: Callable[[], bytes] | None = None
     for_signatures: bool = False  # which decides among the keys of a set
-    assumptions: list[str] = field(default_factory=list)
+    name: str = ""  # of the file
 
     def password(self) -> bytes:
         if self.ask_password is None:
@@ -56,6 +56,10 @@ class Request:
         if self.curve is not None:
             return InvalidKeyError(f"the key is on {name}, but {self.curve.name} is expected")
         return InvalidKeyError(f"the key is on {name}, which is not a named curve; give --curve its file")
+
+
+def two_readings(subject: str, one: str, other: str, cure: str) -> InvalidKeyError:
+    return InvalidKeyError(f"{subject} may be {one}, or {other}; {cure}")
 
 
 def foreign_algorithm(name: str) -> InvalidKeyError:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from asn1crypto import core, csr, keys, pem, x509
-from cryptography.x509 import GeneralName, Name, SubjectAlternativeName
+from cryptography.x509 import GeneralName, SubjectAlternativeName
 
 from litecurve.curves import registry
 from litecurve.curves.curve import Curve
@@ -14,12 +14,15 @@ from litecurve.keyfiles import der
 def write_request(
     curve: Curve,
     public: bytes,
-    subject: Name,
+    subject: bytes,
     alternatives: Sequence[GeneralName],
     hash_name: str | None,
     sign: Callable[[bytes], bytes],
 ) -> bytes:
-    """The request as PEM. `sign` must use `hash_name`, which is None where the curve's OID names the algorithm."""
+    """The request as PEM, for a `subject` in DER.
+
+    `sign` must use `hash_name`, which is None where the curve's OID names the algorithm.
+    """
     if curve not in registry.OIDS:
         raise UnsupportedError(f"a request names its curve, and {curve.name} has no OID; use a named curve")
     attributes = []
@@ -32,7 +35,7 @@ def write_request(
     content = csr.CertificationRequestInfo(
         {
             "version": "v1",
-            "subject": x509.Name.load(subject.public_bytes()),
+            "subject": x509.Name.load(subject),
             "subject_pk_info": keys.PublicKeyInfo.load(der.write_public(curve, public)),
             "attributes": attributes,
         }

@@ -3,14 +3,17 @@
 import re
 
 from litecurve import textfile
-from litecurve.errors import InvalidSignatureError
+from litecurve.errors import InvalidKeyError, InvalidSignatureError
 from litecurve.keyfiles import spelling
 
 _OPENSSL_PREFIX = re.compile(r"[\w/-]+\(.*\)= ")  # of `openssl dgst -hex`
 
 
 def signature_bytes(content: bytes) -> bytes:
-    """Hex and base64 are decoded, and anything else is left as it is. No signature is text by chance."""
+    """Decodes any spelling that a key may have, and leaves raw bytes as they are.
+
+    No signature is text by chance, and none is valid when it is read in the wrong order.
+    """
     text = textfile.decode_text(content).strip()
     if not text:
         raise InvalidSignatureError("the signature's file is empty")
@@ -20,9 +23,7 @@ def signature_bytes(content: bytes) -> bytes:
         )
     if prefix := _OPENSSL_PREFIX.match(text):
         text = text[prefix.end() :]
-    digits = re.sub(r"[\s:]", "", text).lower().removeprefix("0x")
-    if not re.fullmatch("[0-9a-f]+", digits):
-        return spelling.from_base64(text) or content
-    if len(digits) % 2:
-        raise InvalidSignatureError("the hex signature has an odd number of digits, so it is cut or damaged")
-    return bytes.fromhex(digits)
+    try:
+        return bytes(spelling.from_hex(text) or spelling.from_base64(text) or content)
+    except InvalidKeyError as error:
+        raise InvalidSignatureError(str(error)) from None

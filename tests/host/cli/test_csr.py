@@ -34,7 +34,7 @@ def test_a_request_with_every_kind_of_name_is_openssls_own(cli, stored):
         "urn:dev:17": "URI",
     }
     sans = [f"--san={name}" for name in (*names, "a.example")]
-    subject = r"serialNumber=17, emailAddress=me@a.example, CN=Zürich 1, O=Acme\, Inc., C=CH"
+    subject = r"serialNumber=17,emailAddress=me@a.example,CN=Zürich 1,O=Acme\, Inc.,C=CH"
     done(cli("csr", "--key", "a.key", "--subject", subject, *sans, "-o", "csr"))
     theirs = openssl(
         *("req", "-new", "-key", "a.key", "-utf8"),

@@ -126,11 +126,14 @@ def test_halves_that_disagree_are_refused_by_the_name_of_their_file(cli, stored,
     assert stored() == {}
 
 
-def test_an_assumption_is_a_note_that_names_the_file(cli):
-    Path("short.hex").write_text("0x1234")
-    result = cli("import", "short.hex", "--curve", "K-163")
-    assert done(result).startswith("-----BEGIN PUBLIC KEY-----")
-    assert result.stderr.startswith("note: short.hex: the hex key lacks 37 of its digits")
+@pytest.mark.parametrize(
+    "command", ["import", "derive --peer - --key", "sign - --key", "csr --subject / --key"]
+)
+def test_a_bare_key_that_may_be_another_is_refused_by_the_name_of_its_file(bare, command):
+    for name, digits, cause in (("short.hex", 62, "may be a number"), ("a.pub", 64, "this is a public key")):
+        Path(name).write_text("c" * digits)
+        line = refusal(bare(*command.split(), name, "--curve", "P-256"))
+        assert line.startswith(f"error: {name}: ") and cause in line
 
 
 def test_the_public_key_never_replaces_the_private_one(bare, public_pem):

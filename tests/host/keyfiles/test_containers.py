@@ -14,7 +14,7 @@ from cryptography.hazmat.primitives import serialization
 
 from litecurve.curves.curvefile import load_curve
 from litecurve.curves.registry import named
-from litecurve.errors import AssumptionWarning, InvalidKeyError, UnsupportedError
+from litecurve.errors import InvalidKeyError, UnsupportedError
 from litecurve.keyfiles import PrivateKey, format_public, parse_private, parse_public
 from litecurve.keyfiles.der import members
 from tests.host.keyfiles.support import (
@@ -29,7 +29,7 @@ from tests.host.keyfiles.support import (
     spki,
 )
 
-pytestmark = pytest.mark.filterwarnings("error::litecurve.errors.AssumptionWarning")
+pytestmark = pytest.mark.filterwarnings("error")
 
 B163 = named("B-163")
 
@@ -98,9 +98,15 @@ def test_the_peer_is_the_leaf(made, command):
     assert parse_public(data) == parse_public(data, P256) == peer(P256)
 
 
-def test_of_unrelated_certificates_the_first_is_taken_with_a_note(made):
-    with pytest.warns(AssumptionWarning, match="the first"):
-        assert parse_public(made("cat binary.crt root.crt")) == peer(B163)
+def test_of_unrelated_keys_none_is_taken(made):
+    for data in (
+        made("cat binary.crt root.crt"),
+        spki(P256) + made("cat root.crt"),
+        made("cat leaf.csr root.crt"),
+    ):
+        assert "2 keys, the peer's may be the first, or another" in refusal(parse_public, data)
+    renewed = made("openssl x509 -req -in leaf.csr -CA root.crt -CAkey root.key; cat leaf.crt leaf.csr")
+    assert parse_public(renewed + spki(P256)) == peer(P256)
 
 
 @pytest.mark.parametrize(
@@ -170,6 +176,31 @@ def test_encrypted_openssh(made):
     assert "rounds" in refusal(parse_private, pem.armor("OPENSSH PRIVATE KEY", costly), None, never)
 
 
+@pytest.mark.parametrize("cipher", ["aes128-ctr", "chacha20-poly1305@openssh.com"])
+def test_openssh_under_another_cipher_is_named_with_a_cure_that_works(made, cipher):
+    data = made(f"ssh-keygen -q -t ed25519 -N sesame -a 1 -Z {cipher} -f {cipher} && cat {cipher}")
+    message = refusal(parse_private, data, None, never)
+    assert cipher in message
+    cure = message.split("`")[1].replace("FILE", cipher)
+    key = parse_private(made(f"{cure} -a 1 -P sesame -N sesame >&2 && cat {cipher}"), None, sesame)
+    assert key.curve.name == "Ed25519"
+
+
+@pytest.mark.parametrize("kind", ["ecdsa", "ed25519"])
+def test_rfc_4716(made, kind):
+    text = made(f"ssh-keygen -q -t {kind} -N '' -f {kind} && ssh-keygen -e -f {kind}.pub").decode()
+    continued = text.replace("Comment:", "Subject: Zoë\\\nAAAA\nComment:").replace("\n", "\r\n")
+    for data in (text, continued.encode("utf-16")):
+        assert parse_public(data) == parse_public(made(f"cat {kind}.pub"))
+    assert "cut" in refusal(parse_public, text[:-45])
+    assert "where a private key belongs" in refusal(parse_private, text)
+
+
+def test_pkcs12_in_ber_is_read_without_a_warning(made):
+    data = made("openssl pkcs12 -export -inkey leaf.key -in leaf.crt -passout pass:sesame")
+    assert parse_private(b"\x30\x80" + b"".join(members(data)) + bytes(2), None, sesame) == whole(P256)
+
+
 def test_a_jwk_set_with_one_key_for_each_use():
     wanted, other = (json.loads(format_public(*peer(curve), "jwk")) for curve in (P256, X25519))
     signing = wanted | {"x": wanted["y"]}
@@ -210,10 +241,13 @@ def test_every_form_with_both_halves_hands_on_the_public_one(made):
     assert str(private) not in repr(whole(P256))
 
 
-def test_a_key_beside_only_its_authoritys_certificate_is_read_with_a_note(made):
-    with pytest.warns(AssumptionWarning, match="an authority's"):
-        assert parse_private(made("cat leaf.key root.crt")) == whole(P256)
-    assert parse_private(made("cat binary.key binary.crt")) == whole(B163)  # its own, and so no note
+def test_an_authoritys_certificate_is_the_issuers_only_if_the_file_shows_that(made):
+    authority, private = made("cat root.crt"), key_pair(P256)[0]
+    assert parse_private(pkcs8(P256) + authority) == whole(P256)
+    assert parse_private(made("cat binary.key binary.crt")) == whole(B163)
+    assert parse_private(pkcs8(X25519) + authority) == PrivateKey(X25519, key_pair(X25519)[0])
+    alone = openssl("ec", "-no_public", given=pkcs8(P256))  # so the device must compare the two
+    assert parse_private(alone + authority) == PrivateKey(P256, private, parse_public(authority)[1])
 
 
 def test_two_public_halves_that_disagree_are_refused(made):
@@ -257,8 +291,11 @@ def test_keys_that_name_an_unlisted_curve(tmp_path):
     assert "--curve" in refusal(parse_private, private)
     for other in (twisted, named("secp160r1")):
         assert "is expected" in refusal(parse_private, private, other)
-    with pytest.warns(AssumptionWarning, match="brainpool"):
-        assert parse_private(openssl("ec", "-no_public", given=private), curve).private == key.private
+    compressed = ("ec", "-conv_form", "compressed")
+    assert parse_private(openssl(*compressed, given=private), curve) == key
+    for parse, options in ((parse_private, ("ec", "-no_public")), (parse_public, (*compressed, "-pubout"))):
+        assert "or on another curve" in refusal(parse, openssl(*options, given=private), curve)
+        assert parse(openssl(*options, "-param_enc", "explicit", given=private), curve)
 
 
 CRL = (
@@ -284,7 +321,10 @@ RSA = "openssl genrsa -traditional 1024"
         ("echo text | openssl dgst -sign leaf.key", "signature"),
         ("ssh-keygen -q -t rsa -b 1024 -N '' -f old && cat old", "RSA|belongs"),
         ("ssh-keygen -q -t rsa -b 1024 -N '' -f rsa && cat rsa.pub", "RSA|belongs"),
-        ("ssh-keygen -q -t ecdsa -N '' -f export && ssh-keygen -e -f export", "no key found"),
+        ("ssh-keygen -q -t rsa -b 1024 -N '' -f export && ssh-keygen -e -f export", "RSA|belongs"),
+        ("printf 'PuTTY-User-Key-File-3: ssh-ed25519\\r\\nEncryption: none\\r\\n'", "PuTTY.*puttygen"),
+        ("echo '---- BEGIN SSH2 ENCRYPTED PRIVATE KEY ----'", "ssh-keygen -i"),
+        ("printf '== ed25519v1-secret: type0 =='; head -c 67 /dev/zero", "expanded Ed25519"),
         (
             "printf -- '-----BEGIN PGP PUBLIC KEY BLOCK-----\\n\\nAAAA\\n=AAAA\\n-----END PGP PUBLIC KEY BLOCK-----'",
             "PGP",
@@ -292,7 +332,7 @@ RSA = "openssl genrsa -traditional 1024"
         ("sed 's/PRIVATE/TSS2 PRIVATE/' leaf.key", "TSS2"),
         ("printf '\\211PNG\\r\\n\\032\\n'; head -c 90 /dev/zero", "no key found"),
     ],
-    ids=range(16),
+    ids=range(19),
 )
 def test_an_intact_file_of_another_kind_is_not_called_damaged(made, command, name):
     data = made(command)
@@ -323,7 +363,5 @@ def test_damaged_containers_give_a_key_or_one_line(made, full):
                 parse_private(damaged, None, sesame) if private else parse_public(damaged)
             except InvalidKeyError as error:
                 refused.append(str(error))
-            except Warning:  # a changed name can unlink the chain
-                continue
     assert refused
     assert all(message.isprintable() and len(message) < 200 for message in refused)

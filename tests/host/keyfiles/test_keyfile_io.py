@@ -3,6 +3,7 @@
 import io
 import os
 import stat
+import subprocess
 import sys
 
 import pytest
@@ -96,3 +97,8 @@ def test_check_writable(tmp_path):
         with pytest.raises(LiteCurveError, match=cause):
             write_file(str(path), b"", secret=False)
     assert not list(tmp_path.iterdir())
+
+
+def test_importing_the_package_changes_no_warning_filter():
+    code = "import warnings; old = warnings.filters[:]; import litecurve; print(warnings.filters == old)"
+    assert subprocess.check_output([sys.executable, "-c", code]) == b"True\n"

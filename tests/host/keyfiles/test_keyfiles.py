@@ -15,7 +15,7 @@ from litecurve.curves.curvefile import load_curve
 from litecurve.curves.elements import Point
 from litecurve.curves.encoding import encode_public
 from litecurve.curves.registry import named
-from litecurve.errors import AssumptionWarning, InvalidCurveError, InvalidKeyError, UnsupportedError
+from litecurve.errors import InvalidCurveError, InvalidKeyError, UnsupportedError
 from litecurve.keyfiles import format_public, parse_public
 from litecurve.keyfiles.der import members
 from tests import vectors
@@ -36,7 +36,7 @@ from tests.host.keyfiles.support import (
 )
 
 WEIERSTRASS = [curve for curve in registry.OIDS if curve.family.key_type == "EC"]
-pytestmark = pytest.mark.filterwarnings("error::litecurve.errors.AssumptionWarning")
+pytestmark = pytest.mark.filterwarnings("error")
 
 
 @pytest.mark.parametrize("curve", registry.OIDS, ids=str)
@@ -182,9 +182,8 @@ def test_bare_scalars():
     k = G2.n // 300
     for data in (k.to_bytes(21), k.to_bytes(22)):
         assert parse_private(data, G2) == (G2, k)
-    for data, value in ((f"{k:x}\n".encode(), k), (hex(k).encode(), k), (b"0x5", 5)):
-        with pytest.warns(AssumptionWarning, match="leading zeros"):
-            assert parse_private(data, G2) == (G2, value)
+    for data in (f"{k:x}\n", hex(k), "0x5"):
+        assert "pad it with zeros to 42 digits" in refusal(parse_private, data, G2)
     assert "cut" in refusal(parse_private, f"{k:x}".encode()[:30], G2)
     assert "cut" in refusal(parse_private, b"ab" * 16, P256)  # as long as a raw key
     assert "--curve" in refusal(parse_private, k.to_bytes(21))

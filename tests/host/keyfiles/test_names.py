@@ -5,48 +5,92 @@ import random
 from ipaddress import ip_address
 
 import pytest
+from asn1crypto import csr
 from cryptography import x509
 
+from litecurve.keyfiles import parse_public
 from litecurve.keyfiles.names import parse_alternatives, parse_subject
+from litecurve.keyfiles.request import write_request
+from tests.host.keyfiles.support import ED25519, der_of, openssl, pkcs8, spki
+
+LONG = "Датчик температуры главного корпуса 17"  # over 64 bytes, but not over 64 characters
+EVERY_ATTRIBUTE = (
+    "CN commonName SN surname serialNumber C countryName L localityName ST stateOrProvinceName street streetAddress "
+    "O organizationName OU organizationalUnitName title description businessCategory postalCode GN givenName "
+    "initials dnQualifier pseudonym organizationIdentifier UID userId DC domainComponent emailAddress "
+    "jurisdictionC jurisdictionCountryName 2.5.4.5"
+)
 
 
 @pytest.mark.parametrize(
-    ("text", "standard"),
+    "subject",
     [
-        ("CN=sensor-17,O=Acme", "CN=sensor-17,O=Acme"),
-        (" cn = sensor 17 ,  o = Acme, ", "CN=sensor 17,O=Acme"),
-        ("/O=Acme, Inc./CN=a\\/b/", r"CN=a/b,O=Acme\, Inc."),
-        (r"O=Acme\, Inc.,CN=a\\", r"O=Acme\, Inc.,CN=a\\"),
-        ('O="Acme, Inc.",CN=a', r"O=Acme\, Inc.,CN=a"),
-        (r"CN=Z\C3\BCrich", "CN=Zürich"),
-        ("CN=C++ = fun;#1", r"CN=C\+\+ = fun\;#1"),
-        (r"CN=a\+O=b", r"CN=a\+O=b"),
-        ("2.5.4.3=a,DC=example,DC=com", "CN=a,DC=example,DC=com"),
+        "/",
+        "/O=Acme, Inc./CN=a\\/b/",
+        "/O=a\\41\\\\",
+        "/C=SE/ST=/CN=sensor",
+        "/serialNumber=17+CN=sensor+",
+        "/CN=a/O=+OU=b",
+        '/CN= a\\+b=c,O=#d /O="e"',
+        f"/CN={LONG}",
+        "".join(f"/{name}=SE" for name in EVERY_ATTRIBUTE.split()),
     ],
+    ids=range(9),
 )
-def test_subjects(text, standard):
-    assert parse_subject(text) == x509.Name.from_rfc4514_string(standard)
+def test_slashes_give_openssls_own_request(subject, tmp_path):
+    (tmp_path / "key").write_bytes(pkcs8(ED25519))
+    theirs = openssl("req", "-new", "-utf8", "-key", str(tmp_path / "key"), "-subj", subject)
+    signature = csr.CertificationRequest.load(der_of(theirs))["signature"].native
+    assert (
+        write_request(*parse_public(spki(ED25519)), parse_subject(subject), [], None, lambda _: signature)
+        == theirs
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "slashes"),
+    [
+        ("CN=sensor-17,O=Acme", "/O=Acme/CN=sensor-17"),
+        ("cn=sensor 17,STREET=a,EMAILADDRESS=b@c", "/emailAddress=b@c/street=a/CN=sensor 17"),
+        (r"O=Acme\, Inc.,CN=a\\C3", r"/CN=a\\C3/O=Acme, Inc."),
+        (r"CN=Z\C3\BCrich\41", "/CN=ZürichA"),
+        (r"CN=\#a\+O=b\2FO=c,O=d=#e", r"/O=d=#e/CN=#a\+O=b\/O=c"),
+        ("CN=sensor+2.5.4.5=17", "/CN=sensor+serialNumber=17"),
+        ("2.5.4.3=a,DC=example,DC=com", "/DC=com/DC=example/CN=a"),
+        (f"CN={LONG}", f"/CN={LONG}"),
+    ],
+    ids=range(8),
+)
+def test_rfc_4514_gives_the_same_name(text, slashes):
+    assert parse_subject(text) == parse_subject(slashes)
 
 
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        (" ", "empty"),
-        ("sensor-17", "not like CN="),
-        ("O=Acme, Inc.", "'Inc.' is not like"),
-        ("CN=", "not like"),
-        ("CN=a\\", "not like"),
-        ("NAME=a", "no attribute"),
-        ("CN=a+O=b", "before O"),
-        ("CN=a/O=b", "before O"),
-        ("/CN=a,O=b", "before O"),
-        ("C=Switzerland", "two letters"),
+        ("", "neither form"),
+        ("sensor-17", "neither form"),
+        ("C = SE, O = Acme, CN = a", "no space"),  # as OpenSSL prints a name, first part first
+        ("C=SE, O=Acme, CN=a", "no space"),
+        ("subject=C=SE,CN=a", "no attribute"),
+        ('O="Acme, Inc."', "neither form"),
+        ("CN=a;O=b", "neither form"),
+        ("CN=#0c03616263", "as text"),
+        ("CN=", "not empty"),
+        ("CN=a\\", "neither form"),
+        ("/CN=a\\", "not like"),
+        ("/CN=C++", "not like"),
+        ("/cn=a", "no attribute"),
+        ("/CN=a//O=b", "no attribute"),
+        ("CN=a/O=b", "mixes two forms"),
+        ("/C=S", "two letters"),
+        ("C=Switzerland", "2"),
         ("serialNumber=a_b", "letters, digits"),
         ("CN=a\nb", "control"),
         (r"CN=a\00.example", "control"),
         (r"CN=\ff", "UTF-8"),
-        ("CN=\udcff", "UTF-8"),
-        ("CN=" + "a" * 65, "64 bytes"),
+        ("/CN=\udcff", "UTF-8"),
+        ("CN=" + "a" * 65, "64 characters"),
     ],
 )
 def test_bad_subjects(text, cause):
@@ -60,7 +104,7 @@ def test_bad_subjects(text, cause):
         ("sensor-17", [x509.DNSName("sensor-17")]),
         ("dns:*.a.example.", [x509.DNSName("*.a.example")]),
         ("::1", [x509.IPAddress(ip_address("::1"))]),
-        ("spiffe://a.example/x,y@z", [x509.UniformResourceIdentifier("spiffe://a.example/x,y@z")]),
+        (r"spiffe://a.example/x\,y@z", [x509.UniformResourceIdentifier("spiffe://a.example/x,y@z")]),
         ("a+b@c.example", [x509.RFC822Name("a+b@c.example")]),
         ("DNS:a, IP:192.0.2.1", [x509.DNSName("a"), x509.IPAddress(ip_address("192.0.2.1"))]),
     ],
@@ -74,6 +118,10 @@ def test_alternatives(text, names):
     [
         ("", "host name"),
         ("a.example,b.example", "one to each"),
+        ("URI:urn:acme:17,otherName:1.2.3;UTF8:ops", "does not begin with DNS:"),
+        ("https://a.example,b.example", "one to each"),
+        ("critical,DNS:a.example", "one to each"),
+        ("RID:1.2.3", "does not begin with DNS:"),
         ("zürich.example", "xn--"),
         ("a.example:443", "host name"),
         ("192.0.2.256", "IP address"),
@@ -107,6 +155,6 @@ def test_any_text_is_refused_or_can_be_written():
         with contextlib.suppress(ValueError):
             parsed.append(parse_subject(text))
         with contextlib.suppress(ValueError):
-            parsed.append(x509.SubjectAlternativeName(parse_alternatives(text)))
-        written += sum(bool(each.public_bytes()) for each in parsed)
+            parsed.append(x509.SubjectAlternativeName(parse_alternatives(text)).public_bytes())
+        written += sum(each.startswith(b"\x30") for each in parsed)
     assert written > 100

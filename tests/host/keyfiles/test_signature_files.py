@@ -11,7 +11,7 @@ from litecurve.errors import InvalidSignatureError
 from litecurve.keyfiles import PrivateKey, format_public, parse_private, parse_public, signature_bytes
 from tests.host.keyfiles.support import ED25519, P256, X25519, base64url, key_pair, openssl, pkcs8, refusal
 
-pytestmark = pytest.mark.filterwarnings("error::litecurve.errors.AssumptionWarning")
+pytestmark = pytest.mark.filterwarnings("error")
 
 
 @pytest.mark.skipif(not shutil.which("ssh-keygen"), reason="ssh-keygen is not installed")
