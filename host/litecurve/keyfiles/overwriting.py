@@ -29,6 +29,7 @@ def check_replaceable(path: str, secret: bool) -> None:
     may_be_flash = facts.st_size in _FLASH_SIZES
     with open(path, "rb") as stream:
         data = stream.read(facts.st_size if may_be_flash else textfile.MAX_FILE_BYTES)
+    content: str | None
     if may_be_flash and _BLANK_SECTOR in data:
         content = "is the image of a flash, which may hold a key store"
     else:

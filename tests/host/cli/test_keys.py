@@ -70,7 +70,7 @@ def test_an_occupied_slot_is_replaced_only_on_request(cli):
     ],
 )
 def test_a_refused_keygen_keeps_the_key_that_it_would_replace(cli, stored, arguments, cause):
-    done(cli("import", "-", "--curve", "B-163", stdin="0x1234"))
+    done(cli("import", "-", "--curve", "B-163", stdin="01" * 21))
     assert cause in refusal(cli("keygen", *arguments, "--slot", 0, "--overwrite"))
     assert stored() == {0: "B-163"}
 
@@ -177,7 +177,7 @@ def test_without_a_terminal_the_error_names_the_password_file(address, public_pe
 
 def test_erase(cli, stored):
     for slot in (0, 1, 2):
-        done(cli("import", "-", "--curve", "K-163", "--slot", slot, stdin="0x1234"))
+        done(cli("import", "-", "--curve", "K-163", "--slot", slot, stdin="01" * 21))
     done(cli("erase", "--slot", 0))
     assert set(stored()) == {1, 2}
     assert "empty" in refusal(cli("pubkey", "--slot", 0))
