@@ -36,7 +36,7 @@ def back_up(board: Board, path: str, overwrite: bool) -> int:
             "store unlock` names a damaged key, erase it; if not, the programmer misreads, so try another cable"
         )
     _check_output(path, overwrite)  # again, as reading can take minutes
-    write_file(path, store_image.pack_backup(region), secret=True)
+    write_file(path, store_image.pack_backup(region), secret=True, guarded=False)
     return len(keys)
 
 
@@ -60,14 +60,14 @@ def restore(board: Board, path: Path, overwrite: bool, unprotect: bool) -> int:
     if (wanted := around[:start] + region + around[start:]) != blocks:
         if around.strip(BLANK):
             saved.parent.mkdir(parents=True, exist_ok=True)
-            write_file(str(saved), around, secret=True)
+            write_file(str(saved), around, secret=True, guarded=False)
         _write(board, offset - start, wanted, unprotect)
     saved.unlink(missing_ok=True)
     return len(store_image.key_cells(region) or ())
 
 
 def _check_output(path: str, overwrite: bool) -> None:
-    check_writable(path)
+    check_writable(path, guarded=not store_image.is_backup(Path(path)))
     if os.path.lexists(path) and not overwrite:
         raise BuildError(f"{path} exists; name a new file, or replace it with --overwrite")
 

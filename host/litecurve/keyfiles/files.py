@@ -34,8 +34,8 @@ def open_input(path: str, failure: type[LiteCurveError] = LiteCurveError) -> Ite
         raise failure(f"cannot read {source}: {textfile.reason(error)}") from None
 
 
-def write_file(path: str, data: bytes, secret: bool) -> None:
-    """Writes a file whole or not at all, with mode 0600 if it is secret.
+def write_file(path: str, data: bytes, secret: bool, guarded: bool = True) -> None:
+    """Writes a file whole or not at all, with mode 0600 if it is secret. If `guarded`, it replaces no key.
 
     Standard output (`-`), open descriptors, pipes and devices are written to in place.
     """
@@ -48,21 +48,21 @@ def write_file(path: str, data: bytes, secret: bool) -> None:
         elif (descriptor := _descriptor(path)) is not None:
             with open(descriptor, "wb", closefd=False) as stream:
                 stream.write(data)
-        elif (existing := _writable_mode(path, secret)) is None or stat.S_ISREG(existing):
+        elif (existing := _writable_mode(path, secret, guarded)) is None or stat.S_ISREG(existing):
             _replace(os.path.realpath(path), data, _OWNER_ONLY if secret else existing)
         else:
             with open(path, "wb") as stream:
                 stream.write(data)
 
 
-def check_writable(path: str, secret: bool = False) -> None:
+def check_writable(path: str, secret: bool = False, guarded: bool = True) -> None:
     """Raises what `write_file` would, as far as that can be known, and leaves nothing behind."""
     with _reporting(path):
         if path in ("-", "/dev/stdout"):
             _binary(sys.stdout)
         elif (descriptor := _descriptor(path)) is not None:
             os.fstat(descriptor)
-        elif (existing := _writable_mode(path, secret)) is None or stat.S_ISREG(existing):
+        elif (existing := _writable_mode(path, secret, guarded)) is None or stat.S_ISREG(existing):
             with _draft(os.path.realpath(path), _OWNER_ONLY):
                 pass
 
@@ -92,8 +92,8 @@ def _descriptor(path: str) -> int | None:
     return int(match[1]) if match else None
 
 
-def _writable_mode(path: str, secret: bool) -> int | None:
-    """The mode of what is at `path`, which must be writable and hold no key; `None` if nothing is there."""
+def _writable_mode(path: str, secret: bool, guarded: bool) -> int | None:
+    """The mode of what is at `path`, which must be writable; `None` if nothing is there."""
     if not os.path.basename(path) or os.path.isdir(path):
         raise OSError("it names a folder; add a file name")
     try:
@@ -102,7 +102,7 @@ def _writable_mode(path: str, secret: bool) -> int | None:
         return None
     if not os.access(path, os.W_OK):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
-    if stat.S_ISREG(mode):
+    if guarded and stat.S_ISREG(mode):
         check_replaceable(path, secret)
     return mode
 

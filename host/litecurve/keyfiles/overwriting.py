@@ -17,6 +17,7 @@ _PRIVATE_TEXT = re.compile(
     re.DOTALL,
 )
 _KEY_SIZES = {curve.family.private_bytes(curve) for curve in registry.NAMED_CURVES}
+_BACKUP = b"LiteCurve backup "  # of any version
 _FLASH_SIZES = (4 << 20, 8 << 20, 16 << 20)
 _BLANK_SECTOR = b"\xff" * 4096
 
@@ -32,6 +33,8 @@ def check_replaceable(path: str, secret: bool) -> None:
     content: str | None
     if may_be_flash and _BLANK_SECTOR in data:
         content = "is the image of a flash, which may hold a key store"
+    elif data.startswith(_BACKUP):
+        content = "is the backup of a key store"
     else:
         content = _private_content(data[: textfile.MAX_FILE_BYTES], name, secret)
     if content:

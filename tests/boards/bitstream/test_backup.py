@@ -157,6 +157,9 @@ def test_a_file_is_replaced_only_if_asked(desk):
     assert (FILE.read_bytes(), desk.steps) == (b"earlier", [])
     assert desk.run(*backup(), "--overwrite").exit_code == 0
     assert (FILE.read_bytes(), FILE.stat().st_mode & 0o777) == (pack_backup(STORE), 0o600)
+    assert desk.run(*backup(), "--overwrite").exit_code == 0  # only a backup replaces a backup
+    FILE.write_text("-----BEGIN PRIVATE KEY-----")
+    assert "holds a private key" in desk.refusal(*backup(), "--overwrite")
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from litecurve import LiteCurveError, keyfiles
+from litecurve_boards.common.store_image import pack_backup
 from tests.host.cli.support import LITECURVE, refusal, run_process
 from tests.host.keyfiles.support import P256, PASSWORD, X25519, der_of, key_pair, openssl, pkcs8, spki
 
@@ -25,6 +26,7 @@ PRECIOUS = {
     "wg0": lambda: base64.b64encode(BARE) + b"\n",
     "hex": lambda: BARE.hex()[1:].encode(),
     "private.bin": lambda: BARE,
+    "backup": lambda: pack_backup(bytes(100)),
     "flash": lambda: bytes(1 << 20) + b"\xff" * (3 << 20),
 }
 REPLACEABLE = {
