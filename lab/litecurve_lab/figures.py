@@ -7,6 +7,8 @@ from matplotlib.figure import Figure
 from PIL import Image, ImageOps
 from PIL.PngImagePlugin import PngInfo
 
+from litecurve.palette import INK
+
 _DPI = 110
 _NO_STAMP: dict[str, dict[str, None]] = {"png": {"Software": None}, "svg": {"Creator": None, "Date": None}}
 _FOOTNOTE, _FOOTNOTE_PIXELS = "Footnote", 33
@@ -15,7 +17,7 @@ _FOOTNOTE, _FOOTNOTE_PIXELS = "Footnote", 33
 def render(figure: Figure, form: str, footnote: str | None = None) -> bytes:
     """`form` is png or svg."""
     if footnote:
-        figure.supxlabel(footnote, x=0.01, ha="left", size="small", style="italic", color="#52606d")
+        figure.supxlabel(footnote, x=0.01, ha="left", size="small", style="italic", color=INK)
     buffer = io.BytesIO()
     with matplotlib.rc_context({"svg.hashsalt": "litecurve", "svg.fonttype": "none"}):
         figure.savefig(buffer, format=form, dpi=_DPI, metadata=_NO_STAMP[form])

@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.polynomial import Polynomial
 
+from litecurve.palette import HECC, INK, OTHERS, lighter
 from litecurve_gateware.compiler.listing import listing
 from litecurve_gateware.compiler.rom import compile_rom
 from litecurve_gateware.profiles import PROFILES
@@ -17,7 +18,7 @@ Points = Sequence[tuple[float, float]]
 _F, _P = (3, 4, 0, -5, 0, 1), 19
 _POINTS = ((4, 1), (6, 15), (9, 1), (15, 9))  # the two of a, and then the two of b
 _REAL_POINTS = ((-1.4, -1), (-0.8, -1), (0.1, 1), (0.7, 1))  # each x, with the sign of its y
-_CURVE, _CUBIC, _A, _B, _SUM = "#9aa5b1", "#52606d", "#1f6fb2", "#2f8f5b", "#c2571a"
+_CURVE, _CUBIC, _A, _B, _SUM = lighter(HECC), INK, *OTHERS[:3]
 
 
 def tables() -> dict[str, str]:

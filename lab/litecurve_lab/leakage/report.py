@@ -12,6 +12,7 @@ from litecurve import DeviceError, UnsupportedError, load_curve
 from litecurve.curves.curve import Curve
 from litecurve.curves.encoding import encode_public
 from litecurve.device import workload
+from litecurve.palette import BASELINE, GRID, INK, LEAK
 from litecurve_boards.common.tools import BuildError
 from litecurve_boards.sim.seeded_soc import seeded_soc
 from litecurve_gateware.profiles import find_profile
@@ -69,15 +70,15 @@ def _plot_t(axes: Axes, found: Run, title: str) -> None:
     """Each stroke spans the least and the greatest t of its cycles."""
     starts = np.arange(0, len(found.t), -(-len(found.t) // _MOST_POINTS))
     low, high = np.minimum.reduceat(found.t, starts), np.maximum.reduceat(found.t, starts)
-    colours = np.where(np.logical_or.reduceat(found.leaks, starts), "#c2571a", "#9aa5b1")
+    colours = np.where(np.logical_or.reduceat(found.leaks, starts), LEAK, BASELINE)
     axes.vlines(
         starts, np.minimum(low, 0), np.maximum(high, 0), colors=list(colours), linewidth=0.8, rasterized=True
     )
     for level in (-THRESHOLD, THRESHOLD):
-        axes.axhline(level, color="black", linestyle=":", linewidth=0.8)
+        axes.axhline(level, color=INK, linestyle=":", linewidth=0.8)
     _label_peak(axes, found)
     axes.set(ylabel=f"t (dotted: ±{THRESHOLD})", xlim=(0, len(found.t)), ymargin=0.12, axisbelow=True)
-    axes.grid(axis="y", color="#e4e7eb")
+    axes.grid(axis="y", color=GRID)
     axes.set_title(
         f"{title}: leaking cycles in orange, {found.leaks.sum():,} in all", loc="left", size="medium"
     )
@@ -88,7 +89,7 @@ def _plot_t(axes: Axes, found: Run, title: str) -> None:
 def _label_peak(axes: Axes, found: Run) -> None:
     cycle = int(np.abs(found.t).argmax())
     t, is_late = found.t[cycle], cycle > len(found.t) / 2
-    axes.plot(cycle, t, "o", color="black", markersize=3, clip_on=False)
+    axes.plot(cycle, t, "o", color=INK, markersize=3, clip_on=False)
     axes.annotate(
         f"peak: t = {t:,.1f}",
         (cycle, t),

@@ -8,6 +8,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from litecurve import load_curve
+from litecurve.palette import ACTIVITY, INK, LEAK
 from litecurve_boards.sim.recorder import recording
 from litecurve_lab.power.trace import trace_scalar_mult
 
@@ -66,13 +67,13 @@ def plot(by_scalar: Mapping[int, Mapping[str, Toggles]]) -> Figure:
     for method in METHODS:
         for k, found in by_scalar.items():
             axes, title = next(rows), f"{method}, k = {k:#x}"
-            axes.plot(found[method], linewidth=0.4, color="#1f6fb2")
+            axes.plot(found[method], linewidth=0.4, color=ACTIVITY)
             if method == METHODS[0]:
                 title += (
                     f", whose digits after the leading 1 are {' '.join(map(str, non_adjacent_form(k)[1:]))}"
                 )
                 for cycle, is_set in read_digits(found[method]).items():
-                    text, colour = ("±1", "#c2571a") if is_set else ("0", "#52606d")
+                    text, colour = ("±1", LEAK) if is_set else ("0", INK)
                     axes.text(
                         cycle, 1.03 * found[method].max(), text, color=colour, ha="center", size="small"
                     )

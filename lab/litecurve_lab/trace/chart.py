@@ -5,15 +5,17 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
+from litecurve.palette import ACTIVITY, INK, lighter
 from litecurve_lab.figures import render
 
 _MOST_COLUMNS = 900
 _CLOSE_UP_STEPS = 40
 _LANES = (0, 0.3, -0.3)  # for the instructions that one pipelined unit holds at once
-_BUSY, _EDGE = "#cfe3f5", "#1f6fb2"
+_SHADES = LinearSegmentedColormap.from_list("busy", ["white", ACTIVITY])
 
 
 def shares(busy: NDArray[np.bool_], columns: int) -> NDArray[np.float64]:
@@ -34,7 +36,7 @@ def chart(busy: dict[str, NDArray[np.bool_]], summary: dict[str, Any], form: str
     _whole(whole, busy)
     if rows:
         _close_up(close_up, rows, units)
-        whole.axvspan(*close_up.get_xlim(), fill=False, edgecolor="#c2571a", linewidth=1.5)
+        whole.axvspan(*close_up.get_xlim(), fill=False, edgecolor=INK, linewidth=1.5)
     close_up.set_visible(bool(rows))
     for axes in (whole, close_up):
         axes.set_xlabel("Cycle")
@@ -45,7 +47,7 @@ def chart(busy: dict[str, NDArray[np.bool_]], summary: dict[str, Any], form: str
 def _whole(axes: Axes, busy: dict[str, NDArray[np.bool_]]) -> None:
     shades = np.array([shares(cycles, _MOST_COLUMNS) for cycles in busy.values()])
     extent = 0, len(next(iter(busy.values()))), len(busy) - 0.5, -0.5
-    axes.imshow(shades, "Blues", aspect="auto", interpolation="nearest", extent=extent, vmin=0, vmax=1.2)
+    axes.imshow(shades, _SHADES, aspect="auto", interpolation="nearest", extent=extent, vmin=0, vmax=1.6)
     axes.set_yticks(range(len(busy)), [f"{unit}, {cycles.mean():.0%}" for unit, cycles in busy.items()])
     axes.hlines(np.arange(len(busy) - 1) + 0.5, *extent[:2], color="white", linewidth=3)
     axes.set_title("The whole request: the darker, the busier", loc="left", size="medium")
@@ -59,7 +61,7 @@ def _close_up(axes: Axes, rows: list[dict[str, Any]], units: list[str]) -> None:
         lane = next((lane for lane, end in enumerate(lanes) if end <= row["cycle"]), lanes.index(min(lanes)))
         lanes[lane] = row["done"] + 1
         y = units.index(row["unit"]) + _LANES[lane]
-        axes.barh(y, length, 0.27, row["cycle"], color=_BUSY, edgecolor=_EDGE, linewidth=0.6)
+        axes.barh(y, length, 0.27, row["cycle"], color=lighter(ACTIVITY), edgecolor=ACTIVITY, linewidth=0.6)
         label = " ".join(row["instruction"].split()[:2]).rstrip(",")
         if length / span > len(label) / 170:
             axes.text(row["cycle"] + length / 2, y, label, ha="center", va="center", size=7)

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from matplotlib.figure import Figure
 
+from litecurve.palette import BASELINE, HECC, lighter
 from litecurve_boards.common.markdown import millions
 from tools.bench.reader import Results, Row
 
@@ -93,14 +94,15 @@ def plot(results: Results) -> Figure:
     figure = Figure(figsize=(9, 3.4), layout="constrained")
     theirs, ours = figure.subplots(1, 2, sharey=True)
     for offset, (options, paper) in zip((-0.2, 0.2), _PAPER_STEPS.items(), strict=True):
-        places = [place + offset for place in range(len(_STEPS))]
-        theirs.barh(places, paper, 0.4, label=f"adder={_TITLES[options]}")
-        ours.barh(places, _doubling(results, options), 0.4)
+        places, adder = [place + offset for place in range(len(_STEPS))], f"adder={_TITLES[options]}"
+        grey, own = (lighter(colour) if options == _ORIGINAL else colour for colour in (BASELINE, HECC))
+        theirs.barh(places, paper, 0.4, color=grey, label=f"paper, {adder}")
+        ours.barh(places, _doubling(results, options), 0.4, color=own, label=f"ours, {adder}")
     theirs.set_yticks(range(len(_STEPS)), _STEPS)
     theirs.invert_yaxis()
     theirs.set(xlabel="Paper: µW", ylabel="Phase of a doubling")
     ours.set_xlabel("Ours: toggles a cycle")
-    figure.legend(loc="outside upper right", ncols=2, frameon=False)
+    figure.legend(loc="outside upper right", ncols=4, frameon=False)
     return figure
 
 

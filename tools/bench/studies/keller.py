@@ -6,6 +6,7 @@ from functools import partial
 
 from matplotlib.figure import Figure
 
+from litecurve.palette import ECC, lighter
 from litecurve_boards.common.markdown import millions
 from tools.bench.reader import Results, Row
 
@@ -92,11 +93,13 @@ def _no_divider_is_calmer(results: Results) -> Row:
 def plot(results: Results) -> Figure:
     figure = Figure(figsize=(9, 4), layout="constrained")
     energy, power = figure.subplots(1, 2, sharey=True)
-    for offset, digit in zip((-0.2, 0.2), _DIGITS, strict=True):
+    for offset, digit, colour in zip((-0.2, 0.2), _DIGITS, (lighter(ECC), ECC), strict=True):
         chosen = _cases(results, digit).values()
         places = [place + offset for place in range(len(chosen))]
-        energy.barh(places, [case["toggles"] / 1e6 for case in chosen], 0.4, label=f"digit {digit}")
-        power.barh(places, [a_cycle(case) for case in chosen], 0.4)
+        energy.barh(
+            places, [case["toggles"] / 1e6 for case in chosen], 0.4, color=colour, label=f"digit {digit}"
+        )
+        power.barh(places, [a_cycle(case) for case in chosen], 0.4, color=colour)
     energy.set_yticks(range(len(_CHOICES)), [_name(*choice).replace("`", "") for choice in _CHOICES])
     energy.invert_yaxis()
     energy.set_xlabel("Million toggles a scalar multiplication")

@@ -2,6 +2,7 @@
 
 from matplotlib.figure import Figure
 
+from litecurve.palette import BASELINE, ECC, lighter
 from litecurve_gateware.isa import Op
 from litecurve_gateware.profiles import RECIPES
 from tools.bench.reader import Results, Row
@@ -38,9 +39,11 @@ def plot(results: Results) -> Figure:
     figure = Figure(figsize=(6, 3.4), layout="constrained")
     axes = figure.subplots()
     words = list(_JOBS)
-    axes.axvspan(*_PAPER_BEST_WORDS, color="0.9", label="Paper: least cycles x gates")
-    for key, label in (("toggles", "All nets"), ("register_toggles", "Registers")):
-        axes.plot(words, [_a_product(results, word, key) / 1e3 for word in words], "o-", label=label)
+    axes.axvspan(*_PAPER_BEST_WORDS, color=BASELINE, alpha=0.3, label="Paper: least cycles x gates")
+    for key, label, colour in (("toggles", "All nets", ECC), ("register_toggles", "Registers", lighter(ECC))):
+        axes.plot(
+            words, [_a_product(results, word, key) / 1e3 for word in words], "o-", color=colour, label=label
+        )
     axes.set_xscale("log", base=2)
     axes.set_xticks(words, list(map(str, words)))
     axes.set(xlabel="Word, bits", ylabel="Thousand toggles a product", ylim=(0, None))
