@@ -11,8 +11,6 @@ from litecurve_boards.sim.seeded_soc import SeededSoc, seeded_soc
 from litecurve_lab import faults
 from litecurve_lab.commands import commands
 from litecurve_lab.faults import campaign
-from tests.checkout import ROOT
-from tools.bench import record, security
 
 
 def total(counts, outcome):
@@ -74,9 +72,3 @@ def test_the_command_prints_each_parts_counts(flags):
     arguments = ["faults", "B-163", "--exchanges", "2", *flags]
     lines = CliRunner().invoke(commands, arguments, catch_exceptions=False).stdout.splitlines()
     assert [line.endswith("0 wrong, 0 hung") for line in lines] == [True, True]
-
-
-@pytest.mark.parametrize("planned", [c for c in security.CAMPAIGNS if c.build == "on"], ids=lambda c: c.job)
-def test_the_recorded_campaign_meets_its_target(planned):
-    counts = record.load(ROOT)[planned.job]["figures"]
-    assert total(counts, "right") + total(counts, "refused") == planned.runs

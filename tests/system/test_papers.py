@@ -8,11 +8,12 @@ import litecurve
 from litecurve import UnsupportedError
 from litecurve.curves import families, reference
 from litecurve.curves.curve import Curve
-from litecurve_gateware.profiles import NIST_163
+from litecurve_gateware.isa import Op
+from litecurve_gateware.profiles import NIST_163, find_profile
 from tests.small_curves import random_curve
 from tests.system.agreement import assert_right_in_one_time
 from tests.tiers import on
-from tools.bench import papers
+from tools.bench import paper_jobs, papers
 
 FINAL = {
     case.profile: name for name, case in papers.FINAL.items()
@@ -47,6 +48,27 @@ def test_every_method_takes_edge_scalars(connect, profile, full):
         for k, bits in short + [(k, None) for k in long if method != "complete"]:
             result = device.scalar_mult(curve, k, curve.generator, method=method, bits=bits)
             assert result.value == reference.scalar_mult(curve, k, curve.generator), (method, k)
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        pytest.param(
+            case, id=case.name, marks=pytest.mark.long if case in papers.FINAL.values() else pytest.mark.full
+        )
+        for cases in papers.CASES.values()
+        for case in cases
+        if case.published
+    ],
+)
+def test_no_paper_is_faster(connect, case):
+    assert paper_jobs.count_case(connect(case.profile), case) <= case.published * (1 + case.allowance)
+
+
+@pytest.mark.long
+def test_a_product_takes_no_more_than_kims_20_cycles():
+    profile = find_profile(papers.FINAL["ecc-montgomery"].profile)
+    assert 0 < paper_jobs.count_operation(profile, "secp160r1", Op.PMUL)["interval"] <= 20
 
 
 def special_elements(family, rng):

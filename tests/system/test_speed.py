@@ -1,4 +1,4 @@
-"""The cycle targets, on the hardware's counter. test_docs.py holds each exact count."""
+"""The cycle budgets, on the hardware's counter. docs/results.md has the exact counts."""
 
 import random
 
@@ -12,38 +12,67 @@ from litecurve_gateware.profiles import PROFILES
 from tests.small_curves import random_curve
 from tests.tiers import on
 from tools.bench import signatures
+from tools.bench.cycles import GENERAL_PROFILES, count_core, count_scalar_mult, count_total, curves_of
+
+# The most that `scalar_mult` may take, in thousands of cycles: its target, or a few per cent over what it takes.
+_SMALL_PRIMES = {"secp160r1": 195, "P-192": 260, "P-224": 340, "P-256": 430, "X25519": 435}
+_SMALL_PRIMES |= {"secp256k1": 430, "brainpoolP256r1": 430}
+_BINARIES = {"K-163": 21.5, "B-163": 21.5, "g2-b83": 33.5, "g2-b113": 58, "g2-b127": 40}
+BUDGETS = {
+    "standard": {"secp160r1": 29.5, "P-192": 38.5, "P-224": 50, "P-256": 38.5, "X25519": 42}
+    | {"secp256k1": 61, "brainpoolP256r1": 61, "g2-p81": 80, "g2-gs83": 82, "g2-p127": 99, "g2-gs127": 54.5}
+    | _BINARIES,
+    "wide": {"P-384": 119, "P-521": 210, "brainpoolP384r1": 119, "brainpoolP512r1": 205}
+    | {
+        "K-233": 82,
+        "B-233": 82,
+        "K-283": 118,
+        "B-283": 118,
+        "K-409": 246,
+        "B-409": 246,
+        "K-571": 474,
+        "B-571": 474,
+    },
+    "fast": {"secp160r1": 18, "P-192": 22.5, "P-224": 27.5, "P-256": 24, "X25519": 24.4}
+    | {
+        "secp256k1": 33.6,
+        "brainpoolP256r1": 33.6,
+        "g2-p81": 41.5,
+        "g2-gs83": 42,
+        "g2-p127": 56,
+        "g2-gs127": 31.2,
+    },
+    "kummer": {"g2-b127": 6},
+    "medium": _SMALL_PRIMES | _BINARIES,
+    "binary": _BINARIES,
+    "small": {"g2-b83": 325, "g2-b113": 575, "g2-b127": 715},
+    "small-prime": _SMALL_PRIMES | {"g2-p81": 585, "g2-gs83": 600, "g2-p127": 895, "g2-gs127": 880},
+}
+QUICK = ("P-384", "P-256", "X25519", "B-163", "g2-p81", "g2-b83")  # some for each program of each profile
+MOST_FIRMWARE_CYCLES = 30_000  # of an exchange, but with long numbers or the smallest CPU
 
 
-def cycles(device, name):
-    curve = litecurve.load_curve(name)
-    k = random.Random(name).randrange(1, curve.n)
-    result = device.scalar_mult(curve, k, curve.generator)
-    assert result.value == reference.scalar_mult(curve, k, curve.generator)
-    return result.cycles
+def case(profile, name, *more):
+    return on(profile, name, *more, full=profile != "standard" and name not in QUICK, long=name not in QUICK)
+
+
+def test_every_curve_of_a_profile_has_a_budget():
+    assert {profile: set(curves_of(profile)) for profile in GENERAL_PROFILES} == {
+        profile: set(budgets) for profile, budgets in BUDGETS.items()
+    }
 
 
 @pytest.mark.parametrize(
-    ("profile", "name", "most"),
-    [
-        ("standard", "g2-b127", 40_000),
-        ("standard", "g2-gs127", 58_000),
-        ("standard", "g2-p127", 105_000),
-        ("standard", "P-256", 40_000),
-        ("standard", "X25519", 42_000),
-        ("standard", "brainpoolP256r1", 61_000),
-        ("standard", "secp256k1", 61_000),
-        ("standard", "B-163", 30_000),
-        on("small-prime", "P-256", 600_000),
-        on("medium", "P-256", 450_000),  # 10 ms at 45 MHz
-        on("wide", "P-384", 400_000),
-        on("fast", "P-256", 24_000),  # 0.30 ms at 80 MHz
-        on("fast", "brainpoolP256r1", 33_600),  # 0.42 ms
-        on("fast", "X25519", 24_400),  # 0.305 ms; the chain of its ladder step rules out 0.25
-        on("fast", "g2-gs127", 31_200),  # 0.39 ms, likewise
-    ],
+    ("profile", "name"), [case(each, name) for each in BUDGETS for name in BUDGETS[each]]
 )
-def test_each_target_is_met(connect, profile, name, most):
-    assert cycles(connect(profile), name) <= most
+def test_each_request_is_right_and_within_its_budget(connect, profile, name):
+    core, whole = count_core(connect(profile), name), count_total(connect(profile), name)
+    budget = 1000 * BUDGETS[profile][name]
+    assert core["scalar_mult"] <= budget
+    # Blinding lengthens the scalar by up to two thirds. One core tests the subgroup by a second multiplication.
+    assert core["public_key"] <= 1.75 * budget
+    assert core["exchange"] <= (2.5 if (profile, name) == ("small-prime", "g2-gs127") else 1.9) * budget
+    assert profile in ("wide", "small", "small-prime") or whole["firmware"] <= MOST_FIRMWARE_CYCLES
 
 
 @pytest.mark.parametrize(
@@ -64,16 +93,23 @@ def test_each_protected_exchange_meets_its_target_with_the_firmware(device, name
 
 
 @pytest.mark.parametrize(
-    ("name", "targets"),
+    ("profile", "name", "sign", "verify"),  # each in thousands of cycles: of the core, and in all
     [
-        ("P-256", {"sign": (30_000, 150_000), "verify": (75_000, 95_000)}),
-        ("Ed25519", {"sign": (35_000, 350_000), "verify": (80_000, 250_000)}),
+        on("standard", "P-256", (30, 150), (75, 95)),
+        on("standard", "Ed25519", (35, 350), (80, 250)),
+        case("standard", "secp160r1", (30, 150), (54, 90)),
+        case("standard", "brainpoolP256r1", (40, 160), (98, 143)),
+        case("fast", "P-256", (24, 145), (45, 83)),
+        case("fast", "Ed25519", (25, 340), (42, 240)),
+        case("small-prime", "P-256", (1400, 1650), (935, 1040)),
+        case("wide", "P-384", (80, 260), (195, 252)),
+        case("wide", "P-521", (130, 430), (336, 410)),
     ],
 )
-def test_signatures_meet_their_targets(device, name, targets):
-    counts = signatures.count(device, name)
-    for operation, (core, total) in targets.items():
-        assert counts[operation]["core"] <= core and counts[operation]["total"] <= total
+def test_signatures_are_right_and_within_their_budgets(connect, profile, name, sign, verify):
+    counts = signatures.count(connect(profile), name)
+    for operation, (core, total) in {"sign": sign, "verify": verify}.items():
+        assert counts[operation]["core"] <= 1000 * core and counts[operation]["total"] <= 1000 * total
 
 
 def test_a_users_curve_is_as_fast_as_a_named_one(device):
@@ -82,18 +118,27 @@ def test_a_users_curve_is_as_fast_as_a_named_one(device):
     k, point = rng.getrandbits(256), reference.random_element(curve, rng)
     result = device.scalar_mult(curve, k, point, bits=256)
     assert result.value == reference.scalar_mult(curve, k, point)
-    assert result.cycles == cycles(device, "brainpoolP256r1")
+    assert result.cycles == count_scalar_mult(device, "brainpoolP256r1")
+
+
+@pytest.mark.parametrize(
+    ("elliptic", "genus2"), [("B-163", "g2-b83"), ("P-224", "g2-b113"), ("P-256", "g2-b127")]
+)
+def test_an_elliptic_curve_is_fastest_at_each_level(device, elliptic, genus2):
+    assert count_scalar_mult(device, elliptic) < count_scalar_mult(device, genus2)
 
 
 def test_genus_2_beats_a_curve_over_any_prime_of_about_its_strength(device):
-    assert max(cycles(device, "g2-b127"), cycles(device, "g2-gs127")) < cycles(device, "brainpoolP256r1")
+    assert max(
+        count_scalar_mult(device, "g2-b127"), count_scalar_mult(device, "g2-gs127")
+    ) < count_scalar_mult(device, "brainpoolP256r1")
 
 
 @pytest.mark.parametrize(
     ("narrow", "broad", "ratio"), [("P-192", "brainpoolP256r1", 192 / 256), ("g2-b83", "g2-b113", 83 / 113)]
 )
 def test_cost_follows_the_work(device, narrow, broad, ratio):
-    assert cycles(device, narrow) <= ratio * cycles(device, broad)
+    assert count_scalar_mult(device, narrow) <= ratio * count_scalar_mult(device, broad)
 
 
 def test_a_product_is_ready_within_30_cycles():

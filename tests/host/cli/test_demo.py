@@ -41,7 +41,7 @@ def test_every_family_agrees_and_the_slots_stay_as_they_were(cli, stored):
         assert core_ms == pytest.approx(int(cycles.replace(",", "")) / clock_mhz / 1000, abs=0.006)
         assert total_ms > core_ms > 0
         assert result == "match"
-        assert summary(manual, curve)[:5] == summary(stdout, curve)[:5]  # the total moves with the compiler
+        assert summary(manual, curve)[:3] == summary(stdout, curve)[:3]  # test_speed.py has the cycles
     signed = re.findall(
         r"(\S+) signature of 64 bytes\n  device +[0-9a-f]{128,}\n  OpenSSL +accepts it\n", stdout
     )

@@ -19,6 +19,12 @@ def blocks(kind):
     return re.findall(rf"```{kind}\n(.*?)```", PAGE, re.DOTALL)
 
 
+def unscheduled(line):
+    """Without what the compiler decides: a trace's cycles, its registers, and its chart of the units."""
+    schedule = r"^[\d,]+ +[\d,]+  |[\d,]+ cycles$|cycles [\d,]+ to .*|(  +[\d,]+){2}$|\br\d+|\|.*\|$"
+    return re.sub(schedule, "", line.strip()).split()
+
+
 @pytest.fixture(autouse=True)
 def _toy_curve(_isolated):
     Path("toy.json").write_text(*blocks("json"))
@@ -45,5 +51,5 @@ def test_the_formula_is_quoted_as_it_is():
 )
 def test_a_command_prints_the_lines_that_the_page_shows(bare, block):
     command, *shown = block.splitlines()
-    printed = iter(done(bare(*command.split()[2:])).splitlines())
-    assert [line for line in shown if line != "..." and line not in printed] == []
+    printed = list(map(unscheduled, done(bare(*command.split()[2:])).splitlines()))
+    assert [line for line in shown if line != "..." and unscheduled(line) not in printed] == []
