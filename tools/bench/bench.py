@@ -14,7 +14,7 @@ from .job import Job
 
 
 def matching(jobs: Sequence[Job], pattern: str) -> list[Job]:
-    """A pattern is a name, its first parts as in `route/core`, or either with the shell's wildcards."""
+    """A pattern is a name, its first parts as in `route/ulx3s`, or either with the shell's wildcards."""
     pattern = pattern.rstrip("/")
     return [job for job in jobs if fnmatchcase(job.name, pattern) or fnmatchcase(job.name, f"{pattern}/*")]
 

@@ -1,5 +1,6 @@
 """`./make.py bench` and `./make.py docs`."""
 
+import shlex
 from pathlib import Path
 
 import click
@@ -20,7 +21,7 @@ def bench(
     """Measures the figures that are out of date, and rewrites them in the docs.
 
     Each job is saved as it ends, so you can stop at any time and go on later. JOB is a name from --list, its first
-    parts as in `route/core`, or a pattern such as '*/standard'. By default, every job is chosen.
+    parts as in `route/ulx3s`, or a pattern such as '*/standard'. By default, every job is chosen.
     """
     from .bench import matching, outdated, run
     from .jobs import JOBS
@@ -49,9 +50,26 @@ def bench(
 
 
 @click.command()
-def docs() -> None:
+@click.option("--check", is_flag=True, help="Write nothing, and fail if a table or a mark would change.")
+def docs(check: bool) -> None:
     """Rewrites the docs' generated tables and plots, and marks the figures that are out of date."""
-    _rewrite_docs(_checkout())
+    (_check_docs if check else _rewrite_docs)(_checkout())
+
+
+def _check_docs(root: Path) -> None:
+    """A figure may be out of date, as long as the docs say so."""
+    from . import pages, record
+    from .bench import outdated
+    from .jobs import JOBS
+
+    entries = record.load(root)
+    if missing := [job.name for job in JOBS if job.name not in entries]:
+        raise BuildError(f"some jobs were never measured; run ./make.py bench {shlex.join(missing)}")
+    stale = outdated(root, JOBS)
+    if {name: entry["stale"] for name, entry in entries.items()} != {job.name: job in stale for job in JOBS}:
+        raise BuildError("the docs do not mark the figures that are out of date; run ./make.py docs")
+    if old := [page.name for page, text in pages.refreshed(root).items() if page.read_text("utf-8") != text]:
+        raise BuildError(f"a table is out of date in {', '.join(old)}; run ./make.py docs")
 
 
 def _rewrite_docs(root: Path) -> None:

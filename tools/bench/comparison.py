@@ -7,6 +7,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from litecurve import load_curve
+from litecurve.palette import KINDS
 from litecurve_boards.common.markdown import millions, ratio
 from litecurve_gateware.profiles import PROFILES
 
@@ -17,7 +18,6 @@ from .toggles import toggles_job
 
 Bar = tuple[str, str, float, str]  # a curve, what it runs on, the length, and what follows that number
 
-_KINDS = {1: ("ECC", "#1f6fb2"), 2: ("HECC", "#c2571a")}
 # At each level, the elliptic curve that the others are divided by comes first.
 _LEVELS = (
     ("B-163", "secp160r1", "g2-b83", "g2-p81"),
@@ -45,7 +45,9 @@ def tables(results: Results) -> dict[str, str]:
             ((curve, level[0]) for level in _LEVELS for curve in level),
         ),
         "compared builds": results.table("Curve|Kind|Profile|Chip|LUTs|DSPs|Time", _soc, _SOCS),
-        "compared area": results.table("Curve|Kind|Core|LUTs|DSPs|Block RAMs|Time at Fmax", _core, _CORES),
+        "compared area": results.table(
+            "Curve|Kind|Core|LUTs|DSPs|Block RAMs|Multiplication, cycles", _core, _CORES
+        ),
         "compared toggles": results.table(
             "Curve|Kind|Security, bits|Profile|Toggles a cycle|Toggles, millions|Ratio", _toggles, _TOGGLED
         ),
@@ -53,7 +55,7 @@ def tables(results: Results) -> dict[str, str]:
 
 
 def _kind(curve: str) -> tuple[str, str]:
-    return _KINDS[load_curve(curve).family.genus]
+    return KINDS[load_curve(curve).family.genus]
 
 
 def _speed(results: Results, pair: tuple[str, str]) -> Row:
@@ -75,9 +77,9 @@ def _soc(results: Results, run: tuple[str, str]) -> Row:
 
 
 def _core(results: Results, profile: str) -> Row:
-    core, curve = results.read(f"route/core/{profile}"), CHOICES[profile]
-    time = results.read(f"choice/{profile}", "scalar_mult") / core["fmax_mhz"] / 1000
-    return curve, _kind(curve)[0], f"`{profile}`", core["luts"], core["dsps"], core["brams"], f"{time:.2f} ms"
+    core, curve = results.read(f"area/{profile}"), CHOICES[profile]
+    cycles = results.read(f"choice/{profile}", "scalar_mult")
+    return curve, _kind(curve)[0], f"`{profile}`", core["luts"], core["dsps"], core["brams"], cycles
 
 
 def _toggles(results: Results, run: tuple[str, str, str]) -> Row:
@@ -91,7 +93,7 @@ def _toggles(results: Results, run: tuple[str, str, str]) -> Row:
 def plot(results: Results) -> Figure:
     runs = [*(("standard", curve) for curve in _LEVELS[-1]), *_SOCS]
     times = [(curve, profile, _milliseconds(results, profile, curve), "") for profile, curve in runs]
-    cores = {profile: results.read(f"route/core/{profile}") for profile in _CORES}
+    cores = {profile: results.read(f"area/{profile}") for profile in _CORES}
     areas = [
         (CHOICES[profile], profile.partition(",")[0], core["luts"], f" and {core['dsps']} DSPs")
         for profile, core in cores.items()
@@ -106,7 +108,7 @@ def plot(results: Results) -> Figure:
     _bars(speed, "One multiplication at 128 bits of security, ms", _rising(times), ".2f")
     _bars(area, "LUTs of a core for that family alone, at 128 bits", areas, ",")
     _bars(activity, "Millions of toggles in a multiplication, at 128 bits", _rising(toggles), ",.0f")
-    kinds = [Patch(color=colour, label=name) for name, colour in _KINDS.values()]
+    kinds = [Patch(color=colour, label=name) for name, colour in KINDS.values()]
     speed.legend(handles=kinds, frameon=False, loc="upper right")
     return figure
 

@@ -4,6 +4,7 @@ None holds a path or a date, so they are the same in every clone.
 """
 
 import functools
+import json
 import re
 import sys
 import tempfile
@@ -77,13 +78,19 @@ def driver(profile: str) -> str:
 
 def firmware(name: str) -> str:
     """The compiled image, and the CPU that runs it."""
+    cpu = cpu_of(find_profile(name)).variant, metadata.version("pythondata-cpu-vexriscv")
+    return digest(str(firmware_words(name)), str(cpu))
 
-    def compute(work: Path) -> Iterable[object]:
+
+def firmware_words(name: str) -> list[int]:
+    """Of the simulated SoC."""
+
+    def compute(work: Path) -> str:
         profile = find_profile(name)
-        yield compiling.build(profile, elaborate_simulated(profile, work).headers, work / "firmware").words
-        yield cpu_of(profile).variant, metadata.version("pythondata-cpu-vexriscv")
+        headers = elaborate_simulated(profile, work).headers
+        return json.dumps(compiling.build(profile, headers, work / "firmware").words)
 
-    return remembered(f"firmware {name}", compute)
+    return list(json.loads(_kept(f"firmware {name}", compute, _all_sources)))
 
 
 def simulated_soc(profile: str) -> str:
@@ -119,11 +126,16 @@ def _gateware_sources() -> str:
 def remembered(
     name: str, compute: Callable[[Path], Iterable[object]], sources: Callable[[], str] = _all_sources
 ) -> str:
-    """The digest of what `compute` gives in an empty folder. That takes seconds, so the cache keeps it."""
+    """The digest of what `compute` gives."""
+    return _kept(name, lambda work: digest(*map(str, compute(work))), sources)
+
+
+def _kept(name: str, compute: Callable[[Path], str], sources: Callable[[], str]) -> str:
+    """What `compute` gives in an empty folder. That takes seconds, so the cache keeps it."""
 
     def make(work: Path) -> Path:
         with tempfile.TemporaryDirectory() as folder:
-            (work / "identity").write_text(digest(*map(str, compute(Path(folder)))))
+            (work / "identity").write_text(compute(Path(folder)))
         if sources() != _AT_START[sources]:  # this process still runs the Python that it started with
             raise BuildError("the sources have changed since this command started; run it again")
         return work / "identity"

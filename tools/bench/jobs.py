@@ -1,8 +1,9 @@
 """Every job of `./make.py bench`, the quick kinds first."""
 
-from . import choices, comparison, cycles, paper_jobs, routed, security, signatures, studies, throughput
+from . import choices, comparison, cycles, paper_jobs, roms, routed, security, signatures, studies, throughput
 
 JOBS = (
+    *roms.JOBS,
     *cycles.JOBS,
     *signatures.JOBS,
     *choices.JOBS,
@@ -11,5 +12,6 @@ JOBS = (
     *studies.JOBS,
     *comparison.JOBS,
     *security.JOBS,
+    *choices.AREA_JOBS,
     *routed.JOBS,
 )

@@ -3,23 +3,23 @@
 from litecurve_boards.common.markdown import milliseconds, ratio
 
 from . import papers
-from .job import Figures
 from .papers import Case
 from .reader import Results, Row
+from .routed import soc_of
 
-_CORE = "LUTs|Flip-flops|Block RAMs|DSPs|Fmax, MHz"
+_SOC = "LUTs|Flip-flops|Block RAMs|DSPs|Clock, MHz|Fmax, MHz"
 _CYCLES = "Cycles, paper|Ours|Ratio"
 
 
 def tables(results: Results) -> dict[str, str]:
     return {
         "papers": results.table(
-            f"Profile|Curve|Method|Cycles|Time at Fmax|{_CORE}|Gate equivalents", _final, papers.FINAL
+            f"Profile|Curve|Method|Cycles|Time|{_SOC}|Gate equivalents", _final, papers.FINAL
         ),
         "fan cycles": results.table(f"Method|{_CYCLES}", _fan, (c for c in papers.FAN if c.published)),
         "fan sweep": results.table(
-            "w1|Paper: slices|MHz|Inverse, cycles|Ours: inverse, cycles|`naf-affine`|Time at Fmax"
-            "|LUTs|Fmax, MHz|Unit's gate equivalents",
+            "w1|Paper: slices|MHz|Inverse, cycles|Ours: inverse, cycles|`naf-affine`, cycles"
+            "|Unit's gate equivalents",
             _fan_sweep,
             (case for case in papers.FAN if case.method == "naf-affine"),
         ),
@@ -31,7 +31,7 @@ def tables(results: Results) -> dict[str, str]:
         ),
         "kim sweep": results.table(
             "Word|Cycles a product, paper|Ours|If dependent|Multiplier's gate equivalents|Cycles x gates, millions"
-            "|`scalar_mult`|LUTs|DSPs|Fmax, MHz",
+            "|`scalar_mult`",
             _kim_sweep,
             papers.KIM,
         ),
@@ -47,10 +47,6 @@ def cycles_of(results: Results, case: Case) -> int:
     return int(results.read(f"paper/{case.profile}", case.method))
 
 
-def core_of(results: Results, case: Case) -> Figures:
-    return dict(results.read(f"route/core/{case.profile}"))
-
-
 def _gates(results: Results, case: Case) -> int:
     return int(sum(results.read(f"gates/{case.profile}").values()))
 
@@ -62,11 +58,11 @@ def _beside(results: Results, case: Case) -> Row:
 
 def _final(results: Results, paper: str) -> Row:
     case = papers.FINAL[paper]
-    cycles, core = cycles_of(results, case), core_of(results, case)
+    cycles, soc = cycles_of(results, case), results.read(soc_of(paper).name)
     return (
-        *(f"`{paper}`", case.workload, f"`{case.method}`", cycles, milliseconds(cycles, core["fmax_mhz"])),
-        *(core[key] for key in ("luts", "ffs", "brams", "dsps")),
-        *(f"{core['fmax_mhz']:.1f}", _gates(results, case)),
+        *(f"`{paper}`", case.workload, f"`{case.method}`", cycles, milliseconds(cycles, soc["clock_mhz"])),
+        *(soc[key] for key in ("luts", "ffs", "brams", "dsps", "clock_mhz")),
+        *(f"{soc['fmax_mhz']:.1f}", _gates(results, case)),
     )
 
 
@@ -75,11 +71,10 @@ def _fan(results: Results, case: Case) -> Row:
 
 
 def _fan_sweep(results: Results, case: Case) -> Row:
-    cycles, core = cycles_of(results, case), core_of(results, case)
     return (
         *(*options(case.profile), *papers.FAN_SWEEP[case.profile]),
         results.read(f"operation/{case.profile}", "latency"),
-        *(cycles, milliseconds(cycles, core["fmax_mhz"]), core["luts"], f"{core['fmax_mhz']:.1f}"),
+        cycles_of(results, case),
         results.read(f"gates/{case.profile}", "multiplier/inverter"),
     )
 
@@ -94,12 +89,11 @@ def _keller(results: Results, case: Case) -> Row:
 
 
 def _kim_sweep(results: Results, case: Case) -> Row:
-    product, core = results.read(f"operation/{case.profile}"), core_of(results, case)
+    product = results.read(f"operation/{case.profile}")
     area = results.read(f"gates/{case.profile}", "multiplier")
     return (
         *(*options(case.profile), papers.KIM_PRODUCTS[case.profile], product["interval"], product["latency"]),
         *(area, f"{product['interval'] * area / 1e6:.2f}", cycles_of(results, case)),
-        *(core["luts"], core["dsps"], f"{core['fmax_mhz']:.1f}" if core["fmax_mhz"] else "too many DSPs"),
     )
 
 

@@ -5,16 +5,20 @@ from functools import partial
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
 from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter, StrMethodFormatter
 
+from litecurve import load_curve
+from litecurve.palette import BASELINE, ECC, GRID, HECC, INK, KINDS
+
 from . import comparison, papers, tutorial
-from .cycles import GENERAL_PROFILES, curves_of
-from .paper_tables import core_of, cycles_of, options
+from .cycles import curves_of
+from .paper_tables import cycles_of, options
 from .papers import Case
 from .reader import Results
 from .routed import soc_of
 
-_PAPER, _OURS = "#9aa5b1", "#1f6fb2"
 _WHOLE = StrMethodFormatter("{x:,.0f}")
 
 
@@ -23,8 +27,12 @@ def _axes(height: float, x: str, y: str = "") -> tuple[Figure, Axes]:
     axes = figure.subplots()
     axes.set(xlabel=x, ylabel=y, axisbelow=True)
     axes.spines[["top", "right"]].set_visible(False)
-    axes.grid(color="#e4e7eb")
+    axes.grid(color=GRID)
     return figure, axes
+
+
+def _colour(curve: str) -> str:
+    return KINDS[load_curve(curve).family.genus][1]
 
 
 def _label(axes: Axes, text: str, x: float, y: float, offset: tuple[int, int]) -> None:
@@ -36,11 +44,10 @@ def _area_against_time(results: Results) -> Figure:
     figure, axes = _axes(
         5, "LUTs of the whole SoC, CPU included", "One scalar multiplication at the profile's clock, ms"
     )
-    points = [(paper, case.workload, cycles_of(results, case)) for paper, case in papers.FINAL.items()]
+    points = [(paper, case.curve, cycles_of(results, case)) for paper, case in papers.FINAL.items()]
     points += [
         (profile, curve, results.read(f"cycles/{profile}", curve, "scalar_mult"))
-        for profile in GENERAL_PROFILES
-        if soc_of(profile).board == "ulx3s"  # another maker's LUTs and clocks do not compare
+        for profile in ("standard", "wide", "fast")  # another maker's LUTs and clocks do not compare
         for curve in ("P-256", "B-163", "g2-p127", "P-384", "B-571")
         if curve in curves_of(profile)
     ]
@@ -49,16 +56,16 @@ def _area_against_time(results: Results) -> Figure:
     for profile, curve, cycles in points:
         soc = socs[profile]
         time = cycles / soc["clock_mhz"] / 1000
-        axes.plot(
-            soc["luts"],
-            time,
-            "s" if soc["dsps"] else "o",
-            color="#c2571a" if profile in papers.FINAL else _OURS,
-        )
+        axes.plot(soc["luts"], time, "s" if soc["dsps"] else "o", color=_colour(curve))
+        workload = papers.FINAL[profile].workload if profile in papers.FINAL else curve
         side = -7 if profile == "standard" else 7  # `fast` lies just to its right
-        _label(axes, f"{profile}\n{curve}", soc["luts"], time, (side, 0))
-    axes.plot([], [], "o", [], [], "s", color="#52606d")
-    axes.legend(axes.lines[-2:], ["no DSP blocks", "with DSP blocks"], frameon=False, loc="lower right")
+        _label(axes, f"{profile}\n{workload}", soc["luts"], time, (side, 0))
+    kinds = [Patch(color=colour, label=name) for name, colour in KINDS.values()]
+    shapes = [
+        Line2D([], [], marker=marker, linestyle="", color=INK, label=label)
+        for marker, label in (("o", "no DSP blocks"), ("s", "with DSP blocks"))
+    ]
+    axes.legend(handles=[*kinds, *shapes], frameon=False, loc="lower right")
     axes.set(yscale="log", xlim=(0, 1.15 * max(soc["luts"] for soc in socs.values())))
     axes.margins(y=0.12)
     axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
@@ -69,16 +76,17 @@ def _area_against_time(results: Results) -> Figure:
 
 
 def _fan_sweep(results: Results) -> Figure:
-    figure, axes = _axes(3.2, "LUTs of the core", "naf-affine at Fmax, µs")
+    figure, axes = _axes(3.2, "Gate equivalents of the multiplier/inverter", "Cycles of naf-affine")
     cases = [case for case in papers.FAN if case.method == "naf-affine"]
-    luts = [core_of(results, case)["luts"] for case in cases]
-    times = [cycles_of(results, case) / core_of(results, case)["fmax_mhz"] for case in cases]
-    axes.plot(luts, times, "o-", color=_OURS)
-    for case, x, y in zip(cases, luts, times, strict=True):
+    gates = [results.read(f"gates/{case.profile}", "multiplier/inverter") for case in cases]
+    cycles = [cycles_of(results, case) for case in cases]
+    axes.plot(gates, cycles, "o-", color=HECC)
+    for case, x, y in zip(cases, gates, cycles, strict=True):
         _label(axes, f"w1 = {options(case.profile)[0]}", x, y, (7, 7))
     axes.margins(0.1)
-    axes.set_ylim(0, 1.15 * max(times))
+    axes.set_ylim(0, 1.15 * max(cycles))
     axes.xaxis.set_major_formatter(_WHOLE)
+    axes.yaxis.set_major_formatter(_WHOLE)
     return figure
 
 
@@ -91,8 +99,8 @@ def _kim_sweep(results: Results) -> Figure:
         / 1e6
         for profile in papers.KIM_PRODUCTS
     ]
-    axes.axvspan(40, 80, color=_PAPER, alpha=0.3, label="least in the paper")
-    axes.plot(words, costs, "o-", color=_OURS, label="ours")
+    axes.axvspan(40, 80, color=BASELINE, alpha=0.3, label="least in the paper")
+    axes.plot(words, costs, "o-", color=ECC, label="ours")
     axes.set(xscale="log", ylim=(0, None))
     axes.set_xticks(words, map(str, words))
     axes.minorticks_off()
@@ -105,13 +113,17 @@ def _beside(results: Results, cases: Sequence[Case], label: str) -> Figure:
     figure, axes = _axes(1 + 0.3 * len(cases), "Cycles of one scalar multiplication")
     rows = range(len(cases))
     axes.barh(
-        [row - 0.2 for row in rows], [case.published or 0 for case in cases], 0.4, color=_PAPER, label="paper"
+        [row - 0.2 for row in rows],
+        [case.published or 0 for case in cases],
+        0.4,
+        color=BASELINE,
+        label="paper",
     )
     axes.barh(
         [row + 0.2 for row in rows],
         [cycles_of(results, case) for case in cases],
         0.4,
-        color=_OURS,
+        color=_colour(cases[0].curve),
         label="ours",
     )
     axes.set_yticks(

@@ -1,18 +1,15 @@
-"""Area and clock after routing: of each profile's SoC on a board, and of some cores alone."""
+"""Area and clock after routing, of the SoCs that a reader is likely to build. These jobs take most of the time."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from litecurve_boards.bitstream.build import Target, build, elaborated, locked, target_for
-from litecurve_boards.flows.flow import Flow, TooLargeError, fmax
-from litecurve_boards.soc.elaboration import Netlist, elaborate_core
+from litecurve_boards.bitstream.build import Target, build, elaborated, target_for
 from litecurve_boards.targets import BOARDS
-from litecurve_gateware.profiles import PROFILES, find_profile
+from litecurve_gateware.profiles import find_profile
 
-from .choices import CHOICES
+from . import papers
 from .identity import remembered
 from .job import Figures, Job
-from .papers import FAN_SWEEP, FINAL, KIM_PRODUCTS
 
 _CLOCKS = ("clock_mhz", "fmax_mhz", "cpu_clock_mhz", "cpu_fmax_mhz")
 _REPORTED = ("fpga", "luts", "ffs", "brams", "dsps", "untimed_cells", *_CLOCKS, "seed")
@@ -25,7 +22,6 @@ class SocRoute:
     profile: str
     board: str = "ulx3s"
     fpga: str | None = None
-    seeds: tuple[int, ...] = ()  # each is routed, to show how much the clock owes to luck
     seed: int | None = None  # spares the tries that a build would make first
 
     @property
@@ -39,71 +35,23 @@ class SocRoute:
     def identity(self) -> str:
         def compute(work: Path) -> list[object]:
             target = replace(self.target, folder=work)  # its own folder may be in use
-            return [target.flow.identity(elaborated(target)), self.seeds]
+            return [target.flow.identity(elaborated(target))]
 
         return remembered(self.name, compute)
 
     def measure(self) -> Figures:
-        target = self.target
-        seeds: dict[str, float] = {}
-        with locked(target):
-            design = elaborated(target)
-            for seed in self.seeds:
-                seeds[str(seed)] = target.flow.own_fmax(target.flow.route(design, target.work, [seed])[1])
-        report = build(target)
-        figures = {key: value for key, value in report.items() if key in _REPORTED}
-        return figures | ({"fmax_by_seed": seeds} if seeds else {}) | {"tools": target.flow.tool_versions()}
+        figures = {key: value for key, value in build(self.target).items() if key in _REPORTED}
+        return figures | {"tools": self.target.flow.tool_versions()}
 
 
-@dataclass(frozen=True)
-class CoreRoute:
-    """A profile's core alone, on the ULX3S's 25F."""
-
-    profile: str
-
-    @property
-    def name(self) -> str:
-        return f"route/core/{self.profile}"
-
-    def _elaborated(self, folder: Path) -> tuple[Flow, Netlist]:
-        target = target_for(BOARDS["ulx3s"], "25F", self.profile)
-        flow = replace(target.flow, chip=(*target.flow.chip, "--lpf-allow-unconstrained"))
-        return flow, elaborate_core(target.profile, folder)
-
-    def identity(self) -> str:
-        def compute(work: Path) -> list[object]:
-            flow, netlist = self._elaborated(work)
-            return [flow.identity(netlist)]
-
-        return remembered(self.name, compute)
-
-    def measure(self) -> Figures:
-        folder = Path("build", "cores", self.profile).resolve()
-        folder.mkdir(parents=True, exist_ok=True)
-        flow, netlist = self._elaborated(folder)
-        try:
-            _, report = flow.route(netlist, folder, [1])
-        except TooLargeError as error:
-            return flow.utilisation(error.report, folder) | {"fmax_mhz": None}
-        return flow.utilisation(report, folder) | {"fmax_mhz": fmax(report)}
-
-
-_OWN = (
-    SocRoute("standard", seeds=(1, 2, 3)),
-    SocRoute("standard", "colorlight-i5"),
-    SocRoute("standard", "colorlight-i9"),
+_DEFAULTS = (SocRoute(board.chips[board.default_fpga].profiles[0], name) for name, board in BOARDS.items())
+FOR_BOARDS = tuple(dict.fromkeys((*_DEFAULTS, SocRoute("small-prime", "icebreaker"))))
+FURTHER = (
     SocRoute("wide", fpga="85F"),
     SocRoute("fast", fpga="85F"),
     SocRoute("kummer", seed=3),  # seeds 1 and 2 miss the clock
-    SocRoute("medium", "tangnano20k"),
-    SocRoute("medium,families=prime+x25519", "tangnano20k"),
-    SocRoute("binary", "tangnano20k"),
-    SocRoute("small", "icebreaker"),
-    SocRoute("small-prime", "icebreaker"),
 )
-SOCS = (*_OWN, *(SocRoute(name) for name in PROFILES if all(soc.profile != name for soc in _OWN)))
-_COMPARED = dict.fromkeys((*(case.profile for case in FINAL.values()), *FAN_SWEEP, *KIM_PRODUCTS))
-CORES = tuple(map(CoreRoute, (*_COMPARED, *CHOICES)))
+SOCS = (*FOR_BOARDS, *FURTHER, *map(SocRoute, papers.FINAL))
 
 
 def soc_of(profile: str) -> SocRoute:
@@ -114,8 +62,7 @@ def soc_of(profile: str) -> SocRoute:
 def _size(soc: SocRoute) -> int:
     """A guess at how long it routes, which serves only to order the jobs."""
     profile = find_profile(soc.profile)
-    return profile.width * len(profile.units) * (1 + bool(soc.seeds))
+    return profile.width * len(profile.units)
 
 
-_ROUTES: tuple[CoreRoute | SocRoute, ...] = (*CORES, *sorted(SOCS, key=_size))
-JOBS = tuple(Job(route.name, route.identity, route.measure) for route in _ROUTES)
+JOBS = tuple(Job(soc.name, soc.identity, soc.measure) for soc in sorted(SOCS, key=_size))

@@ -1,7 +1,7 @@
 """From a board and a profile to a bitstream with the firmware in it, and its report."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,6 +10,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from litecurve.link.protocol import DEFAULT_BAUDRATE
+from litecurve_gateware.compiler.assembler import Rom
 from litecurve_gateware.compiler.listing import listing
 from litecurve_gateware.compiler.rom import compile_rom
 from litecurve_gateware.profile import Profile
@@ -149,7 +150,7 @@ def build(target: Target) -> dict[str, Any]:
         try:
             return _build(target)
         except TooLargeError as error:
-            raise TooLargeError(f"{error}; {_cure(target)}", error.report) from None
+            raise TooLargeError(f"{error}; {_cure(target)}") from None
 
 
 @contextmanager
@@ -169,6 +170,17 @@ def elaborated(target: Target) -> Design:
     target.work.mkdir(parents=True, exist_ok=True)
     with quiet_litex():
         return elaborate(target.board.make_soc(target.fpga, target.profile, target.rates), target.work)
+
+
+def rom_use(profile: Profile, firmware: Sequence[int], microcode: Rom) -> dict[str, int]:
+    """What each ROM holds, and the room that is left in it."""
+    size, words = 4 * len(firmware), len(microcode.instructions)
+    return {
+        "firmware_bytes": size,
+        "firmware_bytes_free": 1024 * profile.cpu_rom_kib - size,
+        "microcode_words": words,
+        "microcode_words_free": profile.rom_words - words,
+    }
 
 
 def _build(target: Target) -> dict[str, Any]:
@@ -207,9 +219,8 @@ def _build(target: Target) -> dict[str, Any]:
         "untimed_cells": len(routed["untimed"]),
         "seed": seed,
         "baudrate": target.baudrate,
-        "firmware_bytes": 4 * len(program.words),
+        **rom_use(profile, program.words, microcode),
         "stack_bytes": program.stack_bytes,
-        "microcode_words": len(microcode.instructions),
         "tools": flow.tool_versions() | {"gcc": compiling.compiler_version(work)},
     }
     (target.folder / REPORT).write_text(json.dumps(report, indent=2) + "\n")

@@ -76,6 +76,10 @@ def build_command(**options: Any) -> None:
     )
     if target.profile.has_own_clock:
         click.echo("The CPU: {cpu_fmax_mhz} MHz, for a clock of {cpu_clock_mhz} MHz".format(**report))
+    click.echo(
+        "Free in the ROMs: {firmware_bytes_free:,} bytes for firmware, "
+        "{microcode_words_free:,} words for microcode".format(**report)
+    )
     click.echo(f"{target.bitstream}\n{target.folder / REPORT}")
 
 

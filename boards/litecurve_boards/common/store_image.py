@@ -42,7 +42,7 @@ def key_cells(region: bytes) -> list[bytes] | None:
 
 def is_intact(cell: bytes) -> bool:
     crc, public_bytes, secret_bytes = struct.unpack_from("<4xI28xHH", cell)
-    return crc == zlib.crc32(cell[8 : 40 + public_bytes + secret_bytes])
+    return bool(crc == zlib.crc32(cell[8 : 40 + public_bytes + secret_bytes]))
 
 
 def _marks(cell: bytes, mark: int) -> tuple[bool, bool]:

@@ -2,7 +2,7 @@
 
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
@@ -24,10 +24,6 @@ _CROSSING_CYCLES = 1.5  # of the faster clock; the rest of the two is margin
 
 class TooLargeError(BuildError):
     """The design needs more of something than the chip has."""
-
-    def __init__(self, message: str, report: Report) -> None:
-        super().__init__(message)
-        self.report = report
 
 
 @dataclass(frozen=True)
@@ -98,8 +94,8 @@ class Flow(ABC):
                 break
         return seed, report
 
-    def synthesise(self, netlist: Netlist, folder: Path) -> None:
-        """Also packs, to find a full chip or an untimed cell before the long part."""
+    def synthesise(self, netlist: Netlist, folder: Path) -> Report:
+        """Also packs, to find a full chip or an untimed cell before the long part. The report counts the cells."""
         if not _is_done(folder, "packed", self.identity(netlist)):
             with step("Synthesising with Yosys (up to 3 minutes, and one more on first use)"):
                 self._yosys(netlist, folder)
@@ -108,6 +104,7 @@ class Flow(ABC):
         report = self._report(folder, "packed")
         self.check_fit(report)
         check_timed(report)
+        return report
 
     def _yosys(self, netlist: Netlist, folder: Path) -> None:
         script = f"read_verilog {' '.join(netlist.sources)}; {self.synthesis}"
@@ -146,7 +143,7 @@ class Flow(ABC):
             if use["used"] > use["available"] > 0  # Gowin's DSPs bring dummy cells, of which a chip has none
         ]
         if short:
-            raise TooLargeError(f"the design does not fit the chip: it needs {', '.join(short)}", report)
+            raise TooLargeError(f"the design does not fit the chip: it needs {', '.join(short)}")
 
     def checked_fmax(self, report: Report) -> float:
         """nextpnr names the clock after whichever net it likes, so it is found by its constraint."""
@@ -159,11 +156,7 @@ class Flow(ABC):
                 f"timing is not met: {slow[0]['achieved']:.1f} MHz after routing, where "
                 f"{slow[0]['constraint']:.1f} MHz is needed; try another --seed, or the profile without options"
             )
-        return self.own_fmax(report)
-
-    def own_fmax(self, report: Report) -> float:
-        """In MHz, of the logic that runs at this flow's clock."""
-        return _slowest(self._own_clocks(report))
+        return round(float(min(clock["achieved"] for clock in self._own_clocks(report))), 2)
 
     def _own_clocks(self, report: Report) -> list[dict[str, float]]:
         return [
@@ -196,15 +189,6 @@ def check_timed(report: Report) -> None:
 
 def routed_file(seed: int) -> str:
     return f"seed{seed}.routed"
-
-
-def fmax(report: Report) -> float:
-    """In MHz, of the slowest logic."""
-    return _slowest(report["fmax"].values())
-
-
-def _slowest(clocks: Iterable[dict[str, float]]) -> float:
-    return round(float(min(clock["achieved"] for clock in clocks)), 2)
 
 
 def _slow_clocks(report: Report) -> list[dict[str, float]]:

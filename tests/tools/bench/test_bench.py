@@ -197,6 +197,25 @@ def test_docs_marks_a_stale_row_and_unmarks_it(design):
     assert (design.table(), design.measured) == (fresh, [])
 
 
+def test_the_check_accepts_a_stale_figure_once_it_is_marked_and_writes_nothing(design):
+    def check():
+        before = design.table(), record.load(design.root)
+        checked = design.command("docs", "--check")
+        assert (design.table(), record.load(design.root)) == before
+        return checked.stderr.splitlines()[-1] if checked.exit_code else "passed"
+
+    design.command("bench", "cycles")
+    assert check().endswith(f"./make.py bench {NAMES[2]} {NAMES[3]}")
+    design.command("bench")
+    design.versions[NAMES[3]] = "2"
+    assert "do not mark" in check()
+    design.command("docs")
+    assert check() == "passed"
+    page = design.root / "README.md"
+    page.write_text(page.read_text().replace("version 1", "typed"))
+    assert "out of date in README.md" in check()
+
+
 def test_a_figure_with_no_identity_is_stale_and_one_never_measured_is_left_out(design):
     entry = {"identity": None, "stale": False, "figures": {"value": "old"}}
     (design.root / record.RESULTS).write_text(json.dumps({NAMES[0]: entry}))

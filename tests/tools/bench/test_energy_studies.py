@@ -3,8 +3,7 @@
 import pytest
 
 from litecurve_lab.figures import render
-from tests.checkout import ROOT
-from tools.bench import record, studies
+from tools.bench import studies
 from tools.bench.reader import Results
 from tools.bench.studies import ahmadi, case, keller, kim
 from tools.bench.studies.case import a_cycle, measure_case, typical_scalar
@@ -83,13 +82,9 @@ def test_the_plots_are_small_and_the_same_each_time(invented):
     assert [b"<svg" in plot and len(plot) < 50_000 for plot in first] == [True] * 3
 
 
-def recorded():
-    return Results({name: entry | {"stale": False} for name, entry in record.load(ROOT).items()})
-
-
-@pytest.mark.parametrize("source", [recorded, pytest.param(measured, marks=pytest.mark.full)])
-def test_the_findings_that_the_papers_page_reports(source):
-    results = source()
+@pytest.mark.full
+def test_the_findings_that_the_papers_page_reports():
+    results = measured()
     findings = rows(studies.tables(results)["keller findings"])
     assert [paper == ours for _, paper, ours in findings] == [False, True, False, False, False, True, True]
 

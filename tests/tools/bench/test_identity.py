@@ -16,7 +16,7 @@ from litecurve_gateware.profiles import find_profile
 from litecurve_gateware.rtl.core import Core
 from litecurve_lab.gates import circuit
 from tests.checkout import ROOT
-from tools.bench import identity, routed
+from tools.bench import choices, identity, routed
 
 TREES = ("host", "gateware", "boards", "lab", "tools", "firmware")
 JOBS = ("cycles/small", "totals/small", "route/icebreaker/small", "gates/hecc-binary,w1=3")
@@ -85,34 +85,20 @@ def test_nothing_is_remembered_of_sources_that_change_during_a_run(tmp_path, mon
     assert kept == identity.remembered("another part", lambda _: ["of the first"], sources)
 
 
-def test_a_cores_route_is_recorded_and_follows_its_design(tmp_path, monkeypatch):
-    report = {
-        "fmax": {"clock": {"achieved": 42}},
-        "utilization": {cell: {"used": 7} for cell in Ecp5.resources},
-    }
+def test_a_cores_area_is_recorded_and_follows_its_design(tmp_path, monkeypatch):
+    report = {"utilization": {cell: {"used": 7} for cell in Ecp5.resources}}
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(Ecp5, "route", lambda *_: (1, report))
-    route = routed.CoreRoute("hecc-lowpower")
-    assert route.measure() == {"luts": 7, "ffs": 7, "brams": 7, "dsps": 7, "fmax_mhz": 42}
-    assert route.identity() != routed.CoreRoute("hecc-lowpower,inverse=fermat").identity()
+    monkeypatch.setattr(Ecp5, "synthesise", lambda *_: report)
+    job = choices._area_job("hecc-lowpower")
+    assert job.measure() == {"luts": 7, "ffs": 7, "brams": 7, "dsps": 7}
+    assert job.identity() != choices._area_job("hecc-lowpower,inverse=fermat").identity()
 
 
-def test_a_socs_route_keeps_its_untimed_cells_and_the_fmax_of_every_seed(tmp_path, monkeypatch):
-    fmax_by_seed = {1: 77, 2: 76, 3: 74}
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(routed, "elaborated", lambda _: None)
+def test_a_socs_route_keeps_its_untimed_cells_and_its_tools(monkeypatch):
     monkeypatch.setattr(routed, "build", lambda _: {"luts": 7, "untimed_cells": 0, "baudrate": 9600})
-    monkeypatch.setattr(
-        Ecp5,
-        "route",
-        lambda *arguments: (
-            1,
-            {"fmax": {"clock": {"achieved": fmax_by_seed[arguments[-1][0]], "constraint": 75}}},
-        ),
-    )
     figures = routed.soc_of("standard").measure()
     assert "yosys" in figures.pop("tools")
-    assert figures == {"luts": 7, "untimed_cells": 0, "fmax_by_seed": {"1": 77, "2": 76, "3": 74}}
+    assert figures == {"luts": 7, "untimed_cells": 0}
 
 
 def test_a_soc_made_earlier_in_the_process_changes_no_cores_text(tmp_path, monkeypatch):
