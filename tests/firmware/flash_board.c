@@ -1,6 +1,7 @@
 /* The board's flash, on the host. The power can fail inside any write, and leave bits that read either way.
- */
+ * Any byte can be garbled on its way from the chip or to it. */
 #include <assert.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,6 +16,12 @@ uint8_t chip_bytes[PROTOCOL_STORE_BYTES], chip_weak_bits[PROTOCOL_STORE_BYTES];
 int chip_writes, chip_cut_at = -1, chip_tear, chip_weak_reading;
 int chip_is_on = 1, chip_size_bits = 21, chip_status, chip_may_be_lifted, chip_busy_polls = 2, chip_is_worn;
 
+/* Bytes on the line are counted. From one of them on, every `period`th has the bits of a mask flipped. */
+int chip_exchanges, chip_garbled_at = -1, chip_garbling_period = INT_MAX, chip_miso_mask, chip_mosi_mask;
+/* Whether an address that the chip got for a write was not the one that was sent. */
+int chip_was_misdirected;
+
+static bool was_garbled; /* the command in hand */
 static uint8_t heard[HEADER + PAGE], last_command, answer, next_answer;
 static size_t count;
 static bool is_selected, is_writable;
@@ -25,9 +32,7 @@ uint32_t board_store_offset(void) { return OFFSET; }
 bool board_lifts_protection(void) { return chip_may_be_lifted; }
 
 static size_t offset_of(size_t byte) {
-    size_t offset = (size_t)(heard[1] << 16 | heard[2] << 8 | heard[3]) - OFFSET + byte;
-    assert(offset < PROTOCOL_STORE_BYTES);
-    return offset;
+    return (size_t)(heard[1] << 16 | heard[2] << 8 | heard[3]) - OFFSET + byte;
 }
 
 static uint8_t read_byte(size_t offset) {
@@ -47,14 +52,17 @@ static void tear(uint8_t *done, uint8_t *weakened, size_t byte, size_t size) {
 }
 
 static void write(bool erases, size_t size) {
-    assert(is_writable && (erases ? offset_of(0) % SECTOR == 0 : offset_of(0) % PAGE + size <= PAGE));
+    size_t block = erases ? SECTOR : PAGE, first = offset_of(0) % block, base = offset_of(0) - first;
+    bool is_sound = is_writable && base < PROTOCOL_STORE_BYTES;
+    assert(chip_mosi_mask != 0 || (is_sound && first + size <= block));
     is_writable = false;
-    if (chip_status & 0x1c) {
+    if (!is_sound || chip_status & 0x1c) {
         return;
     }
     bool is_cut = chip_writes++ == chip_cut_at;
     for (size_t i = 0; i < size && !chip_is_worn; i++) {
-        uint8_t *byte = &chip_bytes[offset_of(i)], *weak = &chip_weak_bits[offset_of(i)];
+        size_t offset = base + (first + i) % block;
+        uint8_t *byte = &chip_bytes[offset], *weak = &chip_weak_bits[offset];
         uint8_t done = 0xff, weakened = 0;
         if (is_cut) {
             tear(&done, &weakened, i, size);
@@ -70,16 +78,15 @@ static void write(bool erases, size_t size) {
 }
 
 static void obey(void) {
-    assert(busy_polls == 0 || memchr("\x03\x05\x9f\xab", heard[0], 4) != NULL);
+    assert(busy_polls == 0 || was_garbled || memchr("\x03\x05\x9f\xab", heard[0], 4) != NULL);
     if (heard[0] == 0x06) {
         is_writable = true;
-    } else if (heard[0] == 0x01) {
-        assert(last_command == 0x50 && count == 2); /* only until the power ends */
+    } else if (heard[0] == 0x01 && last_command == 0x50 && count == 2) { /* only until the power ends */
         chip_status = heard[1];
-    } else if (heard[0] == 0x02 || heard[0] == 0x20) {
+    } else if ((heard[0] == 0x02 && count > HEADER) || (heard[0] == 0x20 && count == HEADER)) {
         write(heard[0] == 0x20, heard[0] == 0x20 ? SECTOR : count - HEADER);
     } else {
-        assert(memchr("\x03\x05\x50\x9f\xab", heard[0], 5) != NULL);
+        assert(was_garbled || memchr("\x03\x05\x50\x9f\xab", heard[0], 5) != NULL);
     }
     last_command = heard[0];
 }
@@ -89,6 +96,7 @@ void board_select_flash(bool selects) {
         obey();
     }
     is_selected = selects;
+    was_garbled = false;
     count = 0;
     next_answer = 0xff;
 }
@@ -101,7 +109,7 @@ static uint8_t answer_to(void) {
     case 0x9f:
         return (uint8_t)(busy_polls > 0 ? 0xff : count == 3 ? chip_size_bits : 0x40);
     case 0x03: /* the controller runs two bytes ahead */
-        return count < HEADER || offset_of(0) + count - HEADER >= PROTOCOL_STORE_BYTES
+        return count < HEADER || offset_of(count - HEADER) >= PROTOCOL_STORE_BYTES
                    ? 0xff
                    : read_byte(offset_of(count - HEADER));
     default:
@@ -111,6 +119,14 @@ static uint8_t answer_to(void) {
 
 uint8_t board_exchange_with_flash(uint8_t byte) {
     uint8_t earlier = answer;
+    int since = chip_exchanges++ - chip_garbled_at;
+    if (chip_garbled_at >= 0 && since >= 0 && since % chip_garbling_period == 0) {
+        earlier ^= (uint8_t)chip_miso_mask;
+        byte ^= (uint8_t)chip_mosi_mask;
+        was_garbled = true;
+        chip_was_misdirected |=
+            chip_mosi_mask && count > 0 && count < HEADER && (heard[0] == 0x02 || heard[0] == 0x20);
+    }
     answer = next_answer;
     if (is_selected && chip_is_on) {
         heard[count < sizeof heard ? count : HEADER] = byte;

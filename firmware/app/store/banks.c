@@ -109,22 +109,41 @@ unsigned banks_begin_move(void) {
     return other();
 }
 
+/* A damaged record cannot be sealed anew, and the old key might still open its secret. */
+static void keep_only_name(record *damaged, const record_name *name) {
+    memset(damaged->seal.tag, 0, sizeof damaged->seal.tag);
+    damaged->public_bytes = sizeof *name;
+    damaged->secret_bytes = 0;
+    memcpy(&damaged->key.name, name, sizeof *name);
+}
+
 /* A key keeps its position and its nonce, and so its handle. Under one key, that nonce seals only this
  * record. */
 void banks_copy_keys(record *scratch, unsigned but, const uint8_t *key, const uint8_t *new_key) {
     for (unsigned position = 0; position < BANK_KEYS; position++) {
-        if (position != but && banks_holds_key(position, scratch)) {
-            record_name name;
-            cell_read_name(in_use + position, &name);
-            if (cell_read(in_use + position, scratch) && new_key != NULL && record_open(scratch, key)) {
-                record_seal(scratch, new_key);
-            }
-            cell_write(other() + position, scratch, &name);
+        if (position == but || !banks_holds_key(position, scratch)) {
+            continue;
         }
+        record_name name;
+        cell_read_name(in_use + position, &name);
+        bool is_intact = cell_read(in_use + position, scratch);
+        if (!is_intact) { /* if the line is to blame, the move must not take effect */
+            cell_confirm(in_use + position, scratch);
+        }
+        if (new_key != NULL && is_intact && record_open(scratch, key)) {
+            record_seal(scratch, new_key);
+        } else if (new_key != NULL) {
+            keep_only_name(scratch, &name);
+        }
+        cell_write(other() + position, scratch, &name);
     }
 }
 
 bool banks_end_move(record *scratch, const uint8_t *stretching, const uint8_t *key) {
+    unsigned target = other();
+    if (flash_fault() != LITECURVE_OK) {
+        return false;
+    }
     scratch->seal = banks_header.seal;
     ++*moves_of(&scratch->seal);
     scratch->public_bytes = sizeof(record_header);
@@ -132,14 +151,12 @@ bool banks_end_move(record *scratch, const uint8_t *stretching, const uint8_t *k
     scratch->header.version = PROTOCOL_STORE_VERSION;
     memcpy(scratch->header.stretching, stretching, PROTOCOL_STRETCHING_BYTES);
     record_seal(scratch, key);
-    cell_write(other() + BANK_KEYS, scratch, NULL);
-    cell_write(other() + BANK_KEYS + 1, scratch, NULL);
-    if (flash_fault() != LITECURVE_OK) {
+    cell_write(target + BANK_KEYS, scratch, NULL);
+    cell_write(target + BANK_KEYS + 1, scratch, NULL);
+    /* After a write that failed, too, it must be the bank that the next start would choose. */
+    if (!banks_choose(scratch) || in_use != target) {
         return false;
     }
-    memcpy(&banks_header, scratch, RECORD_HEAD_BYTES + sizeof(record_header));
-    in_use = other();
-    header_cell = in_use + BANK_KEYS;
     retire_other();
     return true;
 }

@@ -36,7 +36,7 @@ void banks_repair(record *scratch, const uint8_t *key);
 
 /* Makes the other bank ready, and returns its first cell. */
 unsigned banks_begin_move(void);
-/* Copies all keys but one. With a `new_key` it seals them anew, but for the damaged ones. */
+/* Copies all keys but one. With a `new_key` it seals them anew, and a damaged one keeps only its name. */
 void banks_copy_keys(record *scratch, unsigned but, const uint8_t *key, const uint8_t *new_key);
 /* Gives the other bank a header with this stretching, and wipes the old. False if the old is still in use. */
 bool banks_end_move(record *scratch, const uint8_t *stretching, const uint8_t *key);

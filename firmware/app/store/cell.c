@@ -39,6 +39,10 @@ bool cell_read(unsigned cell, record *found) {
     return record_is_intact(found);
 }
 
+void cell_confirm(unsigned cell, const record *found) {
+    flash_confirm(cell_offset(cell) + RECORD_AT, found, record_bytes(found));
+}
+
 void cell_read_id(unsigned cell, uint8_t id[PROTOCOL_ID_BYTES]) {
     flash_read(cell_offset(cell) + RECORD_AT + offsetof(record, seal.nonce), id, PROTOCOL_ID_BYTES);
 }

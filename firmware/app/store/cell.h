@@ -22,6 +22,8 @@ void cell_mark(unsigned cell, cell_stage stage);
 
 /* Returns whether the record is intact. */
 bool cell_read(unsigned cell, record *found);
+/* It is a fault of the flash if the cell does not read as `found` again. */
+void cell_confirm(unsigned cell, const record *found);
 void cell_read_id(unsigned cell, uint8_t id[PROTOCOL_ID_BYTES]);
 /* The record's own, or the copy if that is damaged. */
 void cell_read_name(unsigned cell, record_name *name);

@@ -22,6 +22,7 @@ enum {
 #define UNDRIVEN 0xffu
 #define BLANK 0xffu
 #define PAGE_BYTES 256u
+#define MOST_READINGS 3u
 #define WAKING_TRIES 32u            /* each takes over 2 us, and a chip needs up to 30 */
 #define MOST_BUSY_CYCLES (1u << 27) /* over a second; an erase takes up to 0.4 */
 
@@ -54,7 +55,7 @@ static void give(uint8_t command) {
     end();
 }
 
-static uint8_t read_status(void) {
+static uint8_t ask_status(void) {
     begin(READ_STATUS);
     (void)next();
     uint8_t status = next();
@@ -62,14 +63,21 @@ static uint8_t read_status(void) {
     return status;
 }
 
-static void await_chip(void) {
+static uint8_t read_status(void) {
+    uint8_t status = ask_status();
+    return status == ask_status() ? status : ask_status();
+}
+
+static uint8_t await_chip(void) {
     uint32_t start = board_request_cycles();
-    for (uint8_t status; ((status = read_status()) & BUSY) && status != UNDRIVEN;) {
+    uint8_t status;
+    while (((status = read_status()) & BUSY) && status != UNDRIVEN) {
         if (board_request_cycles() - start > MOST_BUSY_CYCLES) {
             fail(STATUS_FLASH_FAILED);
-            return;
+            break;
         }
     }
+    return status;
 }
 
 /* The id's third byte is the logarithm of the chip's size. In a smaller chip, addresses would wrap around. */
@@ -89,7 +97,7 @@ void flash_open(void) {
     end();
     give(WAKE);
     for (unsigned tries = 0; tries < WAKING_TRIES && fault == LITECURVE_OK; tries++) {
-        await_chip(); /* a reset of the SoC does not stop an erase */
+        (void)await_chip(); /* a reset of the SoC does not stop an erase */
         if (holds_region()) {
             return;
         }
@@ -100,14 +108,6 @@ void flash_open(void) {
 static void begin_reading(uint32_t offset) {
     begin_at(READ, offset);
     (void)next();
-}
-
-void flash_read(uint32_t offset, void *bytes, size_t size) {
-    begin_reading(offset);
-    for (uint8_t *to = bytes; size-- > 0;) {
-        *to++ = board_exchange_with_flash(0);
-    }
-    end();
 }
 
 /* Compares with `bytes`, or else with `fill`. */
@@ -122,7 +122,33 @@ static bool matches(uint32_t offset, const uint8_t *bytes, uint8_t fill, size_t 
     return size == 0;
 }
 
-bool flash_is_blank(uint32_t offset, size_t size) { return matches(offset, NULL, BLANK, size); }
+static bool holds(uint32_t offset, const uint8_t *bytes, uint8_t fill, size_t size) {
+    for (unsigned readings = 0; readings < MOST_READINGS; readings++) {
+        if (matches(offset, bytes, fill, size)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void flash_read(uint32_t offset, void *bytes, size_t size) {
+    unsigned readings = 0;
+    do {
+        begin_reading(offset);
+        for (size_t i = 0; i < size; i++) {
+            ((uint8_t *)bytes)[i] = board_exchange_with_flash(0);
+        }
+        end();
+    } while (++readings < MOST_READINGS && !matches(offset, bytes, 0, size));
+}
+
+void flash_confirm(uint32_t offset, const void *bytes, size_t size) {
+    if (!holds(offset, bytes, 0, size)) {
+        fail(STATUS_FLASH_FAILED);
+    }
+}
+
+bool flash_is_blank(uint32_t offset, size_t size) { return holds(offset, NULL, BLANK, size); }
 
 static void set_protection(uint8_t status) {
     give(ENABLE_VOLATILE_STATUS);
@@ -131,7 +157,7 @@ static void set_protection(uint8_t status) {
     end();
 }
 
-/* Within one page. A protected chip ignores a write: an erase then leaves it idle, and a page unchanged. */
+/* Within one page. A protected chip ignores a write. */
 static void write(uint8_t command, uint32_t offset, const uint8_t *bytes, size_t size) {
     if (offset >= PROTOCOL_STORE_BYTES) {
         fail(STATUS_FLASH_FAILED);
@@ -150,12 +176,11 @@ static void write(uint8_t command, uint32_t offset, const uint8_t *bytes, size_t
         (void)board_exchange_with_flash(bytes != NULL ? bytes[i] : 0);
     }
     end();
-    uint8_t first = read_status();
-    await_chip();
-    if (first == UNDRIVEN) {
+    uint8_t after = await_chip();
+    if (after == UNDRIVEN) {
         fail(STATUS_NO_FLASH);
-    } else if (command == PROGRAM ? !matches(offset, bytes, 0, size) : !(first & BUSY)) {
-        fail(first & ANY_PROTECTION ? STATUS_FLASH_PROTECTED : STATUS_FLASH_FAILED);
+    } else if (command == PROGRAM ? !holds(offset, bytes, 0, size) : !flash_is_blank(offset, 1)) {
+        fail(after & ANY_PROTECTION ? STATUS_FLASH_PROTECTED : STATUS_FLASH_FAILED);
     }
     if (lifts) {
         set_protection(status);
@@ -170,4 +195,8 @@ void flash_program(uint32_t offset, const void *bytes, size_t size) {
     }
 }
 
-void flash_erase_sector(uint32_t offset) { write(ERASE_SECTOR, offset, NULL, 0); }
+/* The zero shows afterwards whether the erase reached this sector, even if that was blank. */
+void flash_erase_sector(uint32_t offset) {
+    flash_program(offset, NULL, 1);
+    write(ERASE_SECTOR, offset, NULL, 0);
+}

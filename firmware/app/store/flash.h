@@ -16,7 +16,10 @@ void flash_open(void);
 /* LITECURVE_OK, or a status of the link. */
 int flash_fault(void);
 
+/* Reads until two readings agree. It gives up on bits that a power cut has left weak, with no fault. */
 void flash_read(uint32_t offset, void *bytes, size_t size);
+/* It is a fault if the flash holds anything else. */
+void flash_confirm(uint32_t offset, const void *bytes, size_t size);
 bool flash_is_blank(uint32_t offset, size_t size);
 /* Reads back what it has written. Without `bytes`, it writes zeros. */
 void flash_program(uint32_t offset, const void *bytes, size_t size);

@@ -50,6 +50,12 @@ int store_open(void) {
     return owner == CLAIMED && banks_have_keys(&scratch) ? STATUS_STORE_DAMAGED : STATUS_NO_STORE;
 }
 
+/* A damaged claim would pass for another's data. */
+static void claim_anew(void) {
+    flash_erase_sector(0);
+    flash_program(0, claim, sizeof claim);
+}
+
 int store_create(int state, const uint8_t *key, const uint8_t *stretching) {
     record scratch;
     if (state != STATUS_NO_STORE) {
@@ -64,6 +70,11 @@ int store_create(int state, const uint8_t *key, const uint8_t *stretching) {
         return status;
     }
     flash_program(0, claim, sizeof claim);
+    if ((status = flash_fault()) != LITECURVE_OK) {
+        flash_open();
+        claim_anew();
+        return status;
+    }
     banks_wipe(false);
     (void)banks_begin_move();
     if (banks_end_move(&scratch, stretching, key)) {
@@ -79,9 +90,8 @@ int store_reset(int state) {
         return state;
     }
     ownership owner = read_claim();
-    if (has_header && owner != CLAIMED) { /* damage, which would pass for another's data without the header */
-        flash_erase_sector(0);
-        flash_program(0, claim, sizeof claim);
+    if (has_header && owner != CLAIMED) {
+        claim_anew();
     }
     if (has_header || owner == CLAIMED) {
         banks_wipe(true);

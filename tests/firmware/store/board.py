@@ -66,6 +66,11 @@ class Board:
     def cut(self, write, tear):
         self["cut_at"], self["tear"] = self["writes"] + write, tear
 
+    def garble(self, byte, miso=0, mosi=0, period=2**31 - 1):
+        """Flips these bits of a byte on the line, which is counted from now. A `byte` of -1 ends that."""
+        self["exchanges"], self["garbled_at"], self["garbling_period"] = 0, byte, period
+        self["miso_mask"], self["mosi_mask"], self["was_misdirected"] = miso, mosi, 0
+
     def state(self):
         return STATUSES[self.c.store_open()]
 

@@ -119,6 +119,22 @@ def test_a_record_altered_with_a_good_crc_is_found_on_unlocking(board, region):
         assert (board.unlock(), board.keys()) == (Status.OK, THREE | {"second": DAMAGED})
 
 
+@pytest.mark.parametrize("place", [4, 8, 36, 38, 41, 200, 40 + 369])
+@pytest.mark.parametrize("has_good_crc", [False, True])
+def test_a_new_passphrase_leaves_nothing_of_a_damaged_key_but_its_name(board, region, place, has_good_crc):
+    cell = region[cell_at(1) : cell_at(2)]
+    tag, secret = bytes(cell[9:24]), bytes(cell[40 + 370 :][:31])
+    cell[place + 4 * (has_good_crc and place == 4)] ^= 1
+    region[cell_at(1) : cell_at(2)] = stores.with_crc(cell) if has_good_crc else cell
+    board.load(region)
+    assert (board.unlock(), board.change(), board.keys()) == (
+        Status.OK,
+        Status.OK,
+        THREE | {"second": DAMAGED},
+    )
+    assert tag not in board.flash and secret not in board.flash
+
+
 def test_a_damaged_header_is_replaced_and_without_both_only_a_reset_helps(board, region):
     region[cell_at(KEYS) + 45] ^= 1
     board.load(region)
