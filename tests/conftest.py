@@ -39,6 +39,12 @@ def pytest_terminal_summary(terminalreporter):
     return result
 
 
+@pytest.fixture(autouse=True)
+def _own_logins(monkeypatch, tmp_path_factory):
+    """No test meets a login that the developer or another test has saved."""
+    monkeypatch.setenv("XDG_RUNTIME_DIR", str(tmp_path_factory.mktemp("runtime")))
+
+
 @pytest.fixture(scope="session")
 def full(request):
     """Whether a test that samples its cases should take them all."""

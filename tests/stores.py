@@ -13,7 +13,7 @@ OFFSET, REGION, SECTOR, CELL = 0x3E0000, 76 * 1024, 4096, 1024
 KEYS, BANK = 32, 36
 CLAIM = b"LiteCurve store\n"
 PASSPHRASE = "correct horse battery staple"
-STRETCHING = bytes([1, 17, 8, 1]) + bytes(range(16))
+KDF_PARAMS = bytes([1, 17, 8, 1]) + bytes(range(16))
 KEPT = b"\0\0\xff\xff"
 
 
@@ -23,15 +23,15 @@ class Stored:
     private: bytes
     public: bytes = b""
     description: bytes = b""
-    limit: int = 0
-    alias: bytes = b""
+    usage: int = 0
+    key_id: bytes = b""
 
 
 @functools.cache
-def sealing_key(passphrase=PASSPHRASE, stretching=STRETCHING):
-    _, cost, r, p = stretching[:4]
+def sealing_key(passphrase=PASSPHRASE, kdf_params=KDF_PARAMS):
+    _, cost, r, p = kdf_params[:4]
     return hashlib.scrypt(
-        passphrase.encode(), salt=stretching[4:], n=2**cost, r=r, p=p, maxmem=2**30, dklen=32
+        passphrase.encode(), salt=kdf_params[4:], n=2**cost, r=r, p=p, maxmem=2**30, dklen=32
     )
 
 
@@ -57,7 +57,7 @@ def sealed_cell(key, nonce, public, secret=b"", name=b""):
 
 def key_cell(key, nonce, stored):
     name = name_field(stored.label)
-    fields = struct.pack("<33pBH", stored.alias, stored.limit, len(stored.public))
+    fields = struct.pack("<33pBH", stored.key_id, stored.usage, len(stored.public))
     return sealed_cell(key, nonce, name + fields + stored.public + stored.description, stored.private, name)
 
 
@@ -67,10 +67,10 @@ def with_crc(cell):
     return bytes(cell[:4]) + crc(cell[8:end]) + bytes(cell[8:])
 
 
-def region(keys=(), key=None, stretching=STRETCHING, version=1):
+def region(keys=(), key=None, kdf_params=KDF_PARAMS, version=1):
     """A store in the first bank, with the keys at its first positions."""
     key, rng = key or sealing_key(), random.Random("nonces")
-    header = sealed_cell(key, b"a serial" + struct.pack("<I", 1), bytes([version]) + stretching)
+    header = sealed_cell(key, b"a serial" + struct.pack("<I", 1), bytes([version]) + kdf_params)
     cells = b"".join(key_cell(key, rng.randbytes(12), stored) for stored in keys).ljust(KEYS * CELL, b"\xff")
     return bytearray((CLAIM.ljust(SECTOR, b"\xff") + cells + 2 * header).ljust(REGION, b"\xff"))
 
@@ -94,7 +94,7 @@ def bank_in_use(region):
     return [bank[start : start + CELL] for start in range(0, len(bank), CELL)]
 
 
-def stretching_of(region):
+def kdf_params_of(region):
     return bank_in_use(region)[KEYS][41:61]
 
 
@@ -102,13 +102,13 @@ def keys_in(region, key):
     """By label. Every other cell must be blank or all zeros."""
     cells, found = bank_in_use(region), {}
     assert cells[KEYS] == cells[KEYS + 1]
-    assert opened(cells[KEYS], key) == (b"\1" + stretching_of(region), b"")
+    assert opened(cells[KEYS], key) == (b"\1" + kdf_params_of(region), b"")
     for cell in cells[:KEYS]:
         if cell.strip(b"\xff") and cell[4:-4].strip(b"\0"):
             public, private = opened(cell, key)
             label = public[:64].rstrip(b"\0").decode()
             assert (cell[:4], public[:68], cell[-72:]) == (KEPT, name_field(label), name_field(label) + KEPT)
-            alias, limit, size = struct.unpack_from("<33pBH", public, 68)
+            key_id, usage, size = struct.unpack_from("<33pBH", public, 68)
             assert label not in found
-            found[label] = Stored(label, private, public[104:][:size], public[104 + size :], limit, alias)
+            found[label] = Stored(label, private, public[104:][:size], public[104 + size :], usage, key_id)
     return found

@@ -20,7 +20,6 @@ from tools.steps import say
 # These take long, and ask nothing of the libraries that the other files do not.
 _LEFT_OUT = ("curves", "cli/test_bench.py", "cli/test_examples.py", "cli/test_kat.py", "link/test_link.py")
 _NEEDS_NEWER = "cli/test_recipes.py"  # for HPKE
-_NO_PLUGIN = ("-p", "no:platformdirs")  # the pinned version declares one that the lowest lacks
 _TESTS = ("tests/host", *(f"--ignore=tests/host/{name}" for name in (*_LEFT_OUT, _NEEDS_NEWER)))
 
 
@@ -43,7 +42,7 @@ def main(arguments: list[str]) -> int:
         if status := subprocess.run([*pip, "--no-warn-conflicts", "--target", folder, *pins]).returncode:
             return status
         path = os.pathsep.join(filter(None, [folder, os.environ.get("PYTHONPATH")]))
-        command = [sys.executable, "-m", *PYTEST, *_NO_PLUGIN, *_TESTS, *arguments]
+        command = [sys.executable, "-m", *PYTEST, *_TESTS, *arguments]
         return subprocess.run(command, cwd=ROOT, env={**os.environ, "PYTHONPATH": path}).returncode
 
 

@@ -184,8 +184,8 @@ def test_nothing_of_a_signing_key_or_a_nonce_stays_in_ram():
         key.sign(b"message")
         assert found(wide, (int.from_bytes(wide, "little") % ed25519.n).to_bytes(32)) == 0
         assert found(expanded) > 0
-        unfinished = key._handle + (99).to_bytes(4) + b"message"
-        assert soc.device._link.request(Command.SIGN, unfinished).status is Status.WANTS_MESSAGE
+        unfinished = key.handle + (99).to_bytes(4) + b"message"
+        assert soc.device.connection.link.request(Command.SIGN, unfinished).status is Status.WANTS_MESSAGE
         soc.device.erase_all()
         assert found(private.to_bytes(32), seed, expanded) == 0
 

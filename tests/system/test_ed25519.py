@@ -110,9 +110,9 @@ class Signing:
     """A SIGN request that has only its message's first part."""
 
     def __init__(self, device, size, first=b""):
-        self.link, self.key = device._link, device.import_key(CURVE, SEED, slot=0, overwrite=True)
+        self.link, self.key = device.connection.link, device.import_key(CURVE, SEED, slot=0, overwrite=True)
         self.id = self.link.next_id()
-        reply = self.link.request(Command.SIGN, self.key._handle + size.to_bytes(4) + first, self.id)
+        reply = self.link.request(Command.SIGN, self.key.handle + size.to_bytes(4) + first, self.id)
         assert reply.status is Status.WANTS_MESSAGE
 
     def more(self, part):

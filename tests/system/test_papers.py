@@ -122,7 +122,7 @@ def test_a_fixed_field_refuses_another(connect, monkeypatch):
         with pytest.raises(UnsupportedError, match="has only the field of the polynomial 0x8"):
             device.scalar_mult(other, 3, element)
         with monkeypatch.context() as patch, pytest.raises(UnsupportedError, match="cannot take the curve"):
-            patch.setattr(device._can, "require", lambda curve: None)  # so that the firmware has to
+            patch.setattr(device.capabilities, "require", lambda curve: None)  # so that the firmware has to
             device.scalar_mult(other, 3, element)
     with pytest.raises(UnsupportedError, match="has none"):
         device.generate_key("P-256")

@@ -11,7 +11,6 @@ import litecurve
 from litecurve import DeviceError
 from litecurve.curves import reference
 from litecurve.curves.encoding import encode_public
-from litecurve.device.noise import read_window
 from litecurve.link import ports, wire
 from litecurve.link.link import Link
 from litecurve.link.protocol import Command, Status
@@ -82,7 +81,7 @@ def test_keys_come_from_the_hosts_entropy_and_from_noise_that_passed_and_was_nev
     address, drbg = start(samples), Drbg(seed(3))
     with litecurve.connect(address) as device:
         # The first two went to the start-up test and to the blinders.
-        assert list(read_window(device)) == window(samples, 2)
+        assert list(device.read_noise()) == window(samples, 2)
         for _ in range(3):
             check_next(device)
     drbg.update(seed(7))
@@ -101,7 +100,7 @@ def test_no_key_before_a_host_has_sent_entropy(start):
 def test_a_broken_source_stops_every_use_of_a_key_for_good_and_can_still_be_read(start, pattern):
     samples = (pattern * 4 * WINDOW)[: 4 * WINDOW] + fair(4 * WINDOW)
     with litecurve.connect(start(samples)) as device:
-        assert list(read_window(device)) == window(samples, 3)
+        assert list(device.read_noise()) == window(samples, 3)
         for _ in range(2):
             with pytest.raises(DeviceError, match="health test"):
                 device.generate_key(TOY)
@@ -133,4 +132,4 @@ def test_raw_samples_come_after_a_failed_self_test(start, tmp_path):
     samples = fair(4 * WINDOW)
     with litecurve.connect(start(samples, image)) as device:
         assert not device.info().selftest_passed
-        assert list(read_window(device)) == window(samples, 2)
+        assert list(device.read_noise()) == window(samples, 2)

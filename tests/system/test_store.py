@@ -1,4 +1,4 @@
-"""Lasting keys through the API, on the whole simulated SoC."""
+"""Stored keys through the API, on the whole simulated SoC."""
 
 import json
 from dataclasses import replace
@@ -11,9 +11,10 @@ import litecurve
 from litecurve.link.protocol import Command, Status
 from litecurve_boards.sim.simulator import STATE, image_of
 from tests import stores
-from tests.lasting import PRIVATE, flash_with, powered, public_of, region_of, stored
+from tests.flashed import PRIVATE, flash_with, powered, public_of, region_of, stored
 from tests.stores import PASSPHRASE, cell_at
 
+NEW = "the new passphrase"
 QUICK = "hecc-binary", "g2-b83"  # a profile that is quick to simulate, and its curve
 
 
@@ -69,13 +70,13 @@ def test_keys_outlast_the_power_and_work_as_those_in_slots_do(tmp_path):
 
 
 @pytest.mark.long
-def test_a_limit_holds_time_ignores_the_key_and_no_secret_stays_in_ram(tmp_path):
+def test_a_usage_holds_time_ignores_the_key_and_no_secret_stays_in_ram(tmp_path):
     privates = {
         "dense": bytes.fromhex("fe" * 32),
         "mixed": bytes(range(101, 133)),
         "light": bytes(31) + b"\x40",
     }
-    one = stored("", limit=0x10)
+    one = stored("", usage=0x10)
     keys = [replace(one, label=label, private=private) for label, private in privates.items()]
     (ram,) = json.loads((image_of("standard") / STATE).read_text())["CPU RAM"]
     with powered(flash_with(tmp_path, stores.region(keys))) as (device, simulator):
@@ -156,9 +157,13 @@ def test_a_request_that_is_repeated_acts_once(tmp_path):
     profile, curve = QUICK
     with powered(flash_with(tmp_path, stores.region([stored("key", curve)])), profile) as (device, _):
         device.store.unlock(PASSPHRASE)
-        erase = Command.ERASE, device.key("key")._handle, device._link.next_id()
-        assert [device._link.request(*erase).status for _ in range(2)] == [Status.OK] * 2
-        assert device._link.request(*erase[:2]).status is Status.NO_SUCH_KEY
+        erase = (
+            Command.ERASE,
+            device.key("key").handle + device.connection.token(),
+            device.connection.link.next_id(),
+        )
+        assert [device.connection.link.request(*erase).status for _ in range(2)] == [Status.OK] * 2
+        assert device.connection.link.request(*erase[:2]).status is Status.NO_SUCH_KEY
 
 
 @pytest.mark.parametrize(
@@ -166,20 +171,23 @@ def test_a_request_that_is_repeated_acts_once(tmp_path):
     [
         pytest.param(6, PASSPHRASE, marks=pytest.mark.long),  # in the key's copy
         pytest.param(12, PASSPHRASE, marks=pytest.mark.full),  # in the new header
-        pytest.param(20, "new", marks=pytest.mark.full),  # in wiping the old one
-        pytest.param(35, "new", marks=pytest.mark.long),  # in an erase
+        pytest.param(20, NEW, marks=pytest.mark.full),  # in wiping the old one
+        pytest.param(35, NEW, marks=pytest.mark.long),  # in an erase
     ],
 )
 def test_a_cut_in_a_change_of_passphrase_loses_nothing(tmp_path, writes, opens_with):
     profile, curve = QUICK
     key = stored("key", curve)
     flash = flash_with(tmp_path, stores.region([key]))
-    with powered(flash, profile) as (device, simulator), pytest.raises(litecurve.LinkError):
+    with (
+        powered(flash, profile) as (device, simulator),
+        pytest.raises(litecurve.LinkError, match="may have been changed"),
+    ):
         simulator.ask("cut", writes)
-        device.store.change(PASSPHRASE, "new")
+        device.store.change(PASSPHRASE, NEW)
     with powered(flash, profile) as (device, _):
         assert device.store.unlock(opens_with) == []
     region = region_of(flash)
-    assert stores.keys_in(region, stores.sealing_key(opens_with, stores.stretching_of(region))) == {
+    assert stores.keys_in(region, stores.sealing_key(opens_with, stores.kdf_params_of(region))) == {
         "key": key
     }

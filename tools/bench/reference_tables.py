@@ -1,11 +1,19 @@
 """The docs' tables of what the code defines."""
 
 from litecurve.curves.families import FAMILIES
-from litecurve.link.protocol import Command, Status
+from litecurve.link.protocol import Command, Needs, Status
 from litecurve_boards.common.markdown import table
 from litecurve_boards.integrate import reference
 from litecurve_gateware.isa import Op
 from litecurve_gateware.profiles import PROFILES, RECIPES
+
+_NEEDS = {
+    Needs.SELFTEST: "self-test",
+    Needs.STORE: "store",
+    Needs.LOGIN: "**login**",
+    Needs.LOGIN_IF_STORED: "**login** for a stored key",
+    Needs.OPTIONAL_LOGIN: "optional token",
+}
 
 
 def tables() -> dict[str, str]:
@@ -14,14 +22,17 @@ def tables() -> dict[str, str]:
         "profiles": table(
             "Profile|Widest fields, in bits|Options|Scalar bits|Clock, MHz", map(_profile, PROFILES)
         ),
-        "commands": table(
-            "Code|Command|Request body|Reply body",
-            ((f"0x{c.code:02x}", f"`{c.name}`", c.request, c.reply) for c in Command),
-        ),
+        "commands": table("Code|Command|Needs|Request body|Reply body", map(_command, Command)),
         "statuses": table(
             "Code|Status|Meaning", ((f"0x{s.code:02x}", f"`{s.name}`", s.meaning) for s in Status)
         ),
     }
+
+
+def _command(command: Command) -> tuple[object, ...]:
+    needs = ", ".join(_NEEDS[need] for need in command.needs if need in _NEEDS)
+    body = ", ".join(f"{part.name} ({part.bytes})" if part.bytes else part.name for part in command.request)
+    return f"0x{command.code:02x}", f"`{command.name}`", needs, body, command.reply
 
 
 def _profile(name: str) -> tuple[object, ...]:

@@ -74,7 +74,9 @@ def _measure() -> Figures:
             keys[-1][0].exchange(encode_public(curve, curve.generator))  # a first use may take longer
         for rate, length in _STREAM_LENGTHS.items():
             if rate == "boot":
-                device._link = host.SeededLink(bridge := host.Bridge(board))  # spares a HELLO at this rate
+                device.connection.link = host.SeededLink(
+                    bridge := host.Bridge(board)
+                )  # spares a HELLO at this rate
             for key, scalar in keys:
                 found = pace(bridge, key, scalar, length)._asdict()
                 figures[key.curve.name][rate] = found | {"baudrate": bridge.baudrate}

@@ -18,7 +18,21 @@ SLOT_COUNT = 8
 
 
 def application_headers(profile: Profile) -> dict[str, str]:
-    return {"protocol.h": _protocol_header(profile), "known_answers.h": _known_answers_header(profile)}
+    return {
+        "protocol.h": _protocol_header(profile),
+        "command_table.h": "".join(map(_table_row, protocol.Command)),
+        "known_answers.h": _known_answers_header(profile),
+    }
+
+
+def _function(command: protocol.Command) -> str:
+    return f"command_{command.name.lower()}"
+
+
+def _table_row(command: protocol.Command) -> str:
+    needs = " | ".join(f"NEEDS_{need.name}" for need in command.needs) or "0"
+    lengths = f".least_bytes = {command.least_bytes}, .most_bytes = {command.most_bytes}"
+    return f"[COMMAND_{command.name}] = {{.run = {_function(command)}, {lengths}, .needs = {needs}}},\n"
 
 
 def _description(profile: Profile) -> bytes:
@@ -50,12 +64,13 @@ def _description(profile: Profile) -> bytes:
 
 
 def _protocol_header(profile: Profile) -> str:
-    numbers = ("VERSION", "MAX_FRAME_BYTES", "ID_BYTES", "ENTROPY_BYTES", "REPLY", "ANY_SLOT")
-    options = ("OVERWRITE", "ONLY_SIGNS", "ONLY_DERIVES")
+    numbers = ("VERSION", "MAX_FRAME_BYTES", "ID_BYTES", "HANDLE_BYTES", "ENTROPY_BYTES", "REPLY", "ANY_SLOT")
+    options = ("OVERWRITE", "ONLY_SIGNS", "ONLY_DERIVES", "GENERATED")
     store = ("STORE_VERSION", "STORE_BYTES", "STORE_KEYS", "FIRST_STORED", "PART_BYTES")
-    store_fields = ("LABEL_BYTES", "ALIAS_BYTES", "SALT_BYTES", "STRETCHING_BYTES")
+    store_fields = ("LABEL_BYTES", "KEY_ID_BYTES", "SALT_BYTES", "KDF_PARAMS_BYTES")
+    logins = ("TOKEN_BYTES", "LOGINS", "RESET_SECONDS")
     framing = ("FLAG", "ESCAPE", "ESCAPE_XOR", "FIRST_PLAIN")
-    names = (*numbers, *options, *store, *store_fields, *framing)
+    names = (*numbers, *options, *store, *store_fields, *logins, *framing)
     own = [status for status in protocol.Status if status.code >= protocol.FIRST_LINK_STATUS]
     shared = {status.name: status.code for status in protocol.Status if status not in own}
     shared |= {family.name: family.code for family in FAMILIES.values()}
@@ -63,6 +78,8 @@ def _protocol_header(profile: Profile) -> str:
         {
             **{f"PROTOCOL_{name}": getattr(protocol, name) for name in names},
             **{f"COMMAND_{command.name}": str(command.code) for command in protocol.Command},
+            "COMMAND_FUNCTIONS": ", ".join(map(_function, protocol.Command)),
+            **{f"NEEDS_{need.name}": need.value for need in protocol.Needs},
             **{f"STATUS_{status.name}": str(status.code) for status in own},
             "SLOT_COUNT": SLOT_COUNT,
             "SELFTEST_COUNT": len(known_answers(profile)),
@@ -82,7 +99,7 @@ def _known_answers_header(profile: Profile) -> str:
         body, reply = shared.add(test.body), shared.add(test.reply)
         runs += body + reply
         counts = {"body_runs": len(body), "reply_runs": len(reply)}
-        rows.append({"command": test.command.code, "status": test.status.code} | counts)
+        rows.append({"compute": _function(test.command), "status": test.status.code} | counts)
     return header(
         {
             "KNOWN_ANSWERS": ", ".join(braced(c_members(row)) for row in rows),

@@ -30,7 +30,7 @@ _CODE = (
 INCLUDES = ("-I.", f"-I{FIRMWARE / 'driver'}", "-iquote", str(FIRMWARE / "app"))
 # A key agreement passes once through most of these, and fetching an instruction costs more than running it. Optimised
 # as one, they lose their calls. The rest stays apart: inlined into main, its secrets would escape the stack's wipe.
-_JOINED = ("driver/*.c", "app/keys/*.c", "app/link/commands.c")
+_JOINED = ("driver/*.c", "app/keys/slots.c", "app/link/key_commands.c")
 # Their loops are too short to repay the registers that hoisting takes.
 _JOINING = ("-flto", "-fno-move-loop-invariants")
 # Apart, these can share their prologues. But they then keep the joined sources that they call from being inlined, so
@@ -42,9 +42,12 @@ _SIGNING = tuple(
 _COLD = (
     *_SIGNING,
     *(f"driver/{name}.c" for name in ("comb", "decompress", "subgroup")),
-    "app/keys/slots.c",
+    "app/keys/*.c",
     *(f"app/crypto/{name}.c" for name in ("aead", "drbg", "poly1305")),
-    *(f"app/link/{name}.c" for name in ("lasting", "selftest", "signatures")),
+    *(
+        f"app/link/{name}.c"
+        for name in ("device_commands", "selftest", "signature_commands", "store_commands")
+    ),
     *(f"app/random/{name}.c" for name in ("noise", "random")),
     "app/store/*.c",
 )
@@ -60,7 +63,7 @@ _SIZES = {"rom": "cpu_rom_kib", "sram": "cpu_ram_kib"}
 _CALLBACKS = {
     "sleep": "board_await_core",
     "random": f"{FIRMWARE / 'app/random/random.c'}:draw_bytes",
-    "source": f"{FIRMWARE / 'app/link/signatures.c'}:give_blinders",
+    "source": f"{FIRMWARE / 'app/link/signature_commands.c'}:give_blinders",
 }
 
 
@@ -115,7 +118,8 @@ def _call_graph(folder: Path, joined: list[Path]) -> str:
     """GCC's, with the joined sources named, and their functions under the names that they have there."""
     graph = "".join(path.read_text() for path in folder.glob("*.ci"))
     graph = re.sub(r'graph: \{ title: "[^"]*\.ltrans\d+\.o"|(?<=")[^"]*\.ltrans\d+\.o:', "", graph)
-    lines = [f'graph: {{ title: "{path}"' for path in joined]
+    tables = [folder / name for name in ("command_table.h", "known_answers.h")]
+    lines = [f'graph: {{ title: "{path}"' for path in (*joined, *tables)]
     # Static functions of one name get a suffix each. The name alone then stands for them all.
     for renamed, name in re.findall(r'node: \{ title: "((\w+)\.lto_priv\.\d+)"', graph):
         lines.append(f'node: {{ title: "{name}" label: "\\n0 bytes (static)" }}')

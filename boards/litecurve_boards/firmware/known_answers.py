@@ -101,15 +101,13 @@ def _exchange(curve: Curve, rng: random.Random) -> KnownAnswer:
 
 
 def _public_key(curve: Curve, rng: random.Random) -> KnownAnswer:
-    """Its body is not the wire's: the self-test has no slot, so it gives the curve and the key."""
     private, k = curve.family.random_key(curve, rng)
     body = wire.pack_curve(curve, for_keys=True) + curve.family.pack_private(curve, private)
     public = encode_public(curve, reference.scalar_mult(curve, k, curve.generator))
-    return KnownAnswer(f"{curve.name} public key", Command.PUBLIC, body, Status.OK, public)
+    return KnownAnswer(f"{curve.name} public key", Command.PUBLIC_ONCE, body, Status.OK, public)
 
 
 def _signature(curve: Curve, profile: Profile, rng: random.Random) -> list[KnownAnswer]:
-    """As for a public key, the first body gives the curve and the key."""
     (private, k), message = curve.family.random_key(curve, rng), rng.randbytes(_MESSAGE_BYTES)
     if isinstance(private, bytes):
         signature = Ed25519PrivateKey.from_private_bytes(private).sign(message)
@@ -120,7 +118,7 @@ def _signature(curve: Curve, profile: Profile, rng: random.Random) -> list[Known
     signing = description + curve.family.pack_private(curve, private) + whole
     verifying = description + public + signature + whole
     return [
-        KnownAnswer(f"{curve.name} sign", Command.SIGN, signing, Status.OK, signature),
+        KnownAnswer(f"{curve.name} sign", Command.SIGN_ONCE, signing, Status.OK, signature),
         KnownAnswer(f"{curve.name} verify", Command.VERIFY, verifying, Status.OK, b""),
     ]
 

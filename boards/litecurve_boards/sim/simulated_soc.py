@@ -135,7 +135,7 @@ def elaborate_simulated(profile: Profile, folder: Path) -> Design:
             flash.miso.eq(platform.request("flash_miso")),
             soc.sampler.noise.eq(platform.request("noise")),
             platform.request("noise_taken").eq(clocking.with_cpu(soc.sampler.taken)),
-            platform.request("idle").eq(soc.sleeper.awaited == Event.BYTE_RECEIVED.value),
+            platform.request("idle").eq((soc.sleeper.awaited & Event.BYTE_RECEIVED.value) != 0),
         ]
         # Samples from a file need no time to gather jitter. None is taken until the firmware first asks.
         soc.sync += If(soc.sampler._samples.we, soc.sampler.due.eq(1))

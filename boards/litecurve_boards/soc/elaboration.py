@@ -102,7 +102,7 @@ def elaborate(soc: LiteCurveSoC, folder: Path) -> Design:
             f"{module}_{csr.name}".upper(): region.origin + 4 * i for i, csr in enumerate(region.obj)
         }
     facts = addresses | {f"EVENT_{event.name}": event.value for event in Event} | {"TICK_BITS": TICK_BITS}
-    facts["HIGH_BAUDRATE"] = soc.uart_phy.rates.high
+    facts |= {"HIGH_BAUDRATE": soc.uart_phy.rates.high, "CPU_HZ": soc.sys_clk_freq}
     facts |= {"CORE_CYCLES": soc.clock_ratio.numerator, "CPU_CYCLES": soc.clock_ratio.denominator}
     if soc.flash:
         place = soc.flash.place

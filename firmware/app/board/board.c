@@ -8,8 +8,13 @@
 #define NO_BYTE 0x100u       /* in what the UART gives */
 #define STALE_NOISE_BYTES 2u /* what the sampler holds from before its last pause */
 
+#define STARTING_CYCLES (PROTOCOL_RESET_SECONDS * SOC_CPU_HZ)
+
+_Static_assert(SOC_CPU_HZ < INT32_MAX / PROTOCOL_RESET_SECONDS, "the uptime must not wrap around");
+
 static bool host_is_waiting;
 static uint32_t last_heartbeat;
+static uint32_t uptime; /* the CPU's cycles before this request, until they reach STARTING_CYCLES */
 
 static void sleep_until(uint32_t events) { (void)REGISTER(SOC_SLEEPER_BASE + 4 * events); }
 
@@ -21,10 +26,18 @@ void board_await_core(void *unused) {
     board_keep_alive();
 }
 
+bool board_has_just_started(void) {
+    if (uptime < STARTING_CYCLES && REGISTER(SOC_SLEEPER_ELAPSED) >= STARTING_CYCLES - uptime) {
+        uptime = STARTING_CYCLES;
+    }
+    return uptime < STARTING_CYCLES;
+}
+
 uint8_t board_receive(void) {
     uint32_t byte;
     while ((byte = REGISTER(SOC_UART_RXTX)) & NO_BYTE) {
-        sleep_until(SOC_EVENT_BYTE_RECEIVED);
+        /* The counter wraps around within a minute, so it must be looked at before then. */
+        sleep_until(SOC_EVENT_BYTE_RECEIVED | (board_has_just_started() ? SOC_EVENT_TICK : 0));
     }
     return (uint8_t)byte;
 }
@@ -55,6 +68,7 @@ void board_raise_rate(void) {
 }
 
 void board_begin_request(void) {
+    uptime += board_has_just_started() ? REGISTER(SOC_SLEEPER_ELAPSED) : 0;
     __asm__ volatile("fence.i"); /* with the cache empty, a request's time owes nothing to earlier ones */
     REGISTER(SOC_SLEEPER_RESTART) = 1;
     host_is_waiting = true;

@@ -10,6 +10,9 @@ volatile void *board_core_address(void);
 /* Sleeps until the core is done, or for a while. */
 void board_await_core(void *unused);
 
+/* True for PROTOCOL_RESET_SECONDS after a reset. */
+bool board_has_just_started(void);
+
 /* Sleeps until a byte comes. */
 uint8_t board_receive(void);
 /* Drops what has arrived, and says whether there was anything. */

@@ -8,15 +8,14 @@
 #define SPARE (SHARES_CURVE ? 0 : SLOT_COUNT)
 
 static litecurve_curve curves[SPARE + 1];
-static key_slot slots[SLOT_COUNT + 1]; /* the last is for loans, and has the spare curve */
-static uint8_t lent_number;
+static key_slot slots[SLOT_COUNT + 1]; /* the last is the spare one */
 static bool makes_tentative;
 
 int slots_find(key_slot **found, uint8_t number) {
-    if (number >= SLOT_COUNT && number != lent_number) {
+    if (number >= SLOT_COUNT) {
         return STATUS_BAD_SLOT;
     }
-    *found = &slots[number < SLOT_COUNT ? number : SLOT_COUNT];
+    *found = &slots[number];
     return (*found)->occupied ? LITECURVE_OK : STATUS_SLOT_EMPTY;
 }
 
@@ -36,8 +35,7 @@ int slots_choose(key_slot **chosen, uint8_t number, bool overwrite) {
     return STATUS_SLOTS_FULL;
 }
 
-/* The curve is public, and may stay. */
-static void empty(key_slot *slot) {
+void slots_empty(key_slot *slot) {
     litecurve_wipe(slot->private_key, sizeof slot->private_key);
     litecurve_wipe(&slot->signing_key, sizeof slot->signing_key);
     slot->occupied = false;
@@ -46,7 +44,7 @@ static void empty(key_slot *slot) {
 int slots_erase(uint8_t number) {
     for (uint8_t i = 0; i < SLOT_COUNT; i++) {
         if (number == i || number == PROTOCOL_ANY_SLOT) {
-            empty(&slots[i]);
+            slots_empty(&slots[i]);
         }
     }
     return number < SLOT_COUNT || number == PROTOCOL_ANY_SLOT ? LITECURVE_OK : STATUS_BAD_SLOT;
@@ -54,7 +52,7 @@ int slots_erase(uint8_t number) {
 
 void slots_fill(key_slot *slot, const uint8_t *id, const uint8_t *description, size_t description_bytes,
                 const uint8_t *private_key) {
-    empty(slot);
+    slots_empty(slot);
     slot->is_tentative = makes_tentative;
     memcpy(slot->id, id, sizeof slot->id);
     memcpy(slot->description, description, description_bytes);
@@ -73,19 +71,9 @@ const litecurve_curve *slots_curve(const key_slot *slot) {
 
 litecurve_curve *slots_spare_curve(void) { return &curves[SPARE]; }
 
-uint8_t *slots_spare_description(void) { return slots[SLOT_COUNT].description; }
+key_slot *slots_spare(void) { return &slots[SLOT_COUNT]; }
 
 uint8_t slots_number(const key_slot *slot) { return (uint8_t)(slot - slots); }
-
-key_slot *slots_lend(uint8_t number) {
-    lent_number = number;
-    return &slots[SLOT_COUNT];
-}
-
-void slots_end_loan(void) {
-    lent_number = 0;
-    empty(&slots[SLOT_COUNT]);
-}
 
 void slots_set_tentative(bool is_tentative) {
     makes_tentative = is_tentative;
@@ -97,7 +85,7 @@ void slots_set_tentative(bool is_tentative) {
 void slots_drop_tentative(void) {
     for (uint8_t i = 0; i < SLOT_COUNT; i++) {
         if (slots[i].is_tentative) {
-            empty(&slots[i]);
+            slots_empty(&slots[i]);
         }
     }
     slots_set_tentative(false);

@@ -7,7 +7,7 @@
 
 typedef struct {
     bool occupied, is_tentative;
-    uint8_t limit; /* PROTOCOL_ONLY_SIGNS, PROTOCOL_ONLY_DERIVES or 0 */
+    uint8_t usage; /* PROTOCOL_ONLY_SIGNS, PROTOCOL_ONLY_DERIVES or 0 */
     uint16_t description_bytes;
     litecurve_curve *curve;        /* for slots_curve */
     uint8_t id[PROTOCOL_ID_BYTES]; /* of the request that made the key, which tells it from the slot's next */
@@ -21,23 +21,21 @@ int slots_find(key_slot **found, uint8_t number);
 int slots_choose(key_slot **chosen, uint8_t number, bool overwrite);
 int slots_erase(uint8_t number);
 
-/* The key must have been checked. The slot stays empty if the curve is refused. The caller sets `limit` and
+/* The key must have been checked. The slot stays empty if the curve is refused. The caller sets `usage` and
  * `signing_key`. */
 void slots_fill(key_slot *slot, const uint8_t *id, const uint8_t *description, size_t description_bytes,
                 const uint8_t *private_key);
+/* The curve is public, and stays. */
+void slots_empty(key_slot *slot);
 uint8_t slots_number(const key_slot *slot);
 
 /* An occupied slot's curve, and room for one that comes with a request, which is too large for the stack.
  * Either is valid only until the next call of these or of slots_fill. */
 const litecurve_curve *slots_curve(const key_slot *slot);
 litecurve_curve *slots_spare_curve(void);
-/* Room for that curve's description, if it must outlive its request. It is valid until the next loan. */
-uint8_t *slots_spare_description(void);
-
-/* One more slot, for a key of the store. slots_find knows it by this number until the loan ends, which wipes
- * it. */
-key_slot *slots_lend(uint8_t number);
-void slots_end_loan(void);
+/* One more slot, with that curve, for a key that is there for one request: a stored one, or one that the
+ * request brings. No number finds it. */
+key_slot *slots_spare(void);
 
 /* Keys made after `true` are tentative, until `false` keeps them. */
 void slots_set_tentative(bool is_tentative);

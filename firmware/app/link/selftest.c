@@ -3,13 +3,13 @@
 #include "board/board.h"
 #include "board/memory.h"
 #include "link/commands.h"
-#include "link/signatures.h"
 #include "random/blinders.h"
 
 /* A request, and the status and reply that it must get. They are spelled as runs of KNOWN_BYTES, in which a
  * curve or a key that several tests use stands only once. */
 typedef struct {
-    uint8_t command, status, body_runs, reply_runs;
+    command_function *compute;
+    uint8_t status, body_runs, reply_runs;
 } known_answer;
 
 typedef struct {
@@ -33,14 +33,6 @@ static size_t spell(uint8_t *bytes, const known_run **next, unsigned count) {
     return size;
 }
 
-/* The self-test has no slot, so its requests for a stored key's work bring the key along. */
-static int run(command_call *call, uint8_t code) {
-    if (LC_SIGNS && code == COMMAND_SIGN) {
-        return command_sign_once(call);
-    }
-    return code == COMMAND_PUBLIC ? command_public_once(call) : command_sign_or_compute(call, code);
-}
-
 void selftest_run(litecurve_core *core, uint8_t outcomes[SELFTEST_COUNT]) {
     bool all = true;
     uint32_t cycles = 0;
@@ -51,7 +43,7 @@ void selftest_run(litecurve_core *core, uint8_t outcomes[SELFTEST_COUNT]) {
         command_call call = {.core = core, .known_blinders = blinders, .body = bytes, .reply = reply};
         call.left = spell(bytes, &next, test->body_runs);
         core->cycles = 0;
-        int status = run(&call, test->command);
+        int status = test->compute(&call);
         size_t size = spell(bytes, &next, test->reply_runs);
         outcomes[i] = status == test->status && memcmp(reply, bytes, size) == 0;
         all = all && outcomes[i];

@@ -99,7 +99,7 @@ void banks_repair(record *scratch, const uint8_t *key) {
     if (!read_kept(in_use + BANK_KEYS, scratch) || !read_kept(in_use + BANK_KEYS + 1, scratch)) {
         (void)banks_begin_move();
         banks_copy_keys(scratch, BANK_NO_KEY, key, NULL);
-        (void)banks_end_move(scratch, banks_header.body.stretching, key);
+        (void)banks_end_move(scratch, banks_header.body.kdf_params, key);
     }
 }
 
@@ -139,7 +139,7 @@ void banks_copy_keys(record *scratch, unsigned but, const uint8_t *key, const ui
     }
 }
 
-bool banks_end_move(record *scratch, const uint8_t *stretching, const uint8_t *key) {
+bool banks_end_move(record *scratch, const uint8_t *kdf_params, const uint8_t *key) {
     unsigned target = other();
     if (flash_fault() != LITECURVE_OK) {
         return false;
@@ -149,7 +149,7 @@ bool banks_end_move(record *scratch, const uint8_t *stretching, const uint8_t *k
     scratch->public_bytes = sizeof(record_header);
     scratch->secret_bytes = 0;
     scratch->header.version = PROTOCOL_STORE_VERSION;
-    memcpy(scratch->header.stretching, stretching, PROTOCOL_STRETCHING_BYTES);
+    memcpy(scratch->header.kdf_params, kdf_params, PROTOCOL_KDF_PARAMS_BYTES);
     record_seal(scratch, key);
     cell_write(target + BANK_KEYS, scratch, NULL);
     cell_write(target + BANK_KEYS + 1, scratch, NULL);

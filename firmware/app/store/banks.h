@@ -38,8 +38,9 @@ void banks_repair(record *scratch, const uint8_t *key);
 unsigned banks_begin_move(void);
 /* Copies all keys but one. With a `new_key` it seals them anew, and a damaged one keeps only its name. */
 void banks_copy_keys(record *scratch, unsigned but, const uint8_t *key, const uint8_t *new_key);
-/* Gives the other bank a header with this stretching, and wipes the old. False if the old is still in use. */
-bool banks_end_move(record *scratch, const uint8_t *stretching, const uint8_t *key);
+/* Gives the other bank a header with these kdf_params, and wipes the old. False if the old is still in use.
+ */
+bool banks_end_move(record *scratch, const uint8_t *kdf_params, const uint8_t *key);
 
 /* Wipes both. Unless `is_forced`, only those that have a header's remains. */
 void banks_wipe(bool is_forced);

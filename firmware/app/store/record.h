@@ -14,17 +14,18 @@ typedef struct {
 
 typedef struct {
     record_name name;
-    uint8_t alias[1 + PROTOCOL_ALIAS_BYTES], limit;
+    uint8_t key_id[1 + PROTOCOL_KEY_ID_BYTES];
+    uint8_t usage;             /* with PROTOCOL_GENERATED if the device drew the key */
     uint16_t public_key_bytes; /* the public key follows, and then the curve's description */
 } record_key;
 
 typedef struct {
-    uint8_t version, stretching[PROTOCOL_STRETCHING_BYTES];
+    uint8_t version, kdf_params[PROTOCOL_KDF_PARAMS_BYTES];
 } record_header;
 
 typedef struct {
     uint32_t crc;   /* of all that follows, up to the end of the secret */
-    aead_seal seal; /* a key's id, and the store's serial number, are the start of the nonce */
+    aead_seal seal; /* the nonce starts with the id of a key's handle, or the store's serial number */
     uint16_t public_bytes, secret_bytes; /* the body's two parts */
     union {
         record_key key;
@@ -38,6 +39,7 @@ typedef struct {
 /* With the head. Lengths that are damaged give the size of a whole record. */
 size_t record_bytes(const record *any);
 bool record_is_intact(const record *any);
+uint32_t record_crc_of(const void *bytes, size_t size);
 uint32_t record_name_crc(const record_name *name);
 
 /* Encrypts the secret in place, and sets the tag and the CRC. The caller has set the nonce. */

@@ -56,7 +56,7 @@ static void claim_anew(void) {
     flash_program(0, claim, sizeof claim);
 }
 
-int store_create(int state, const uint8_t *key, const uint8_t *stretching) {
+int store_create(int state, const uint8_t *key, const uint8_t *kdf_params) {
     record scratch;
     if (state != STATUS_NO_STORE) {
         return store_exists(state) ? STATUS_STORE_EXISTS : state;
@@ -77,7 +77,7 @@ int store_create(int state, const uint8_t *key, const uint8_t *stretching) {
     }
     banks_wipe(false);
     (void)banks_begin_move();
-    if (banks_end_move(&scratch, stretching, key)) {
+    if (banks_end_move(&scratch, kdf_params, key)) {
         take_key(key);
     }
     return flash_fault();
@@ -112,23 +112,20 @@ int store_unlock(const uint8_t *key) {
     return LITECURVE_OK;
 }
 
-static void seal_anew(const uint8_t *new_key, const uint8_t *stretching) {
+static void seal_anew(const uint8_t *new_key, const uint8_t *kdf_params) {
     record scratch;
     (void)banks_begin_move();
     banks_copy_keys(&scratch, BANK_NO_KEY, sealing_key, new_key);
-    if (banks_end_move(&scratch, stretching, new_key)) {
+    if (banks_end_move(&scratch, kdf_params, new_key)) {
         take_key(new_key);
     }
 }
 
-int store_change(int state, const uint8_t *key, const uint8_t *new_key, const uint8_t *stretching) {
+int store_change(const uint8_t *key, const uint8_t *new_key, const uint8_t *kdf_params) {
     int status = store_unlock(key);
     if (status == LITECURVE_OK) {
-        seal_anew(new_key, stretching);
+        seal_anew(new_key, kdf_params);
         status = flash_fault();
-    }
-    if (state != LITECURVE_OK) {
-        store_lock();
     }
     return status;
 }
@@ -178,8 +175,8 @@ static void compose(record *plain, const store_key *key, size_t public_bytes) {
     plain->secret_bytes = (uint16_t)key->private_bytes;
     memcpy(plain->key.name.label, key->names, PROTOCOL_LABEL_BYTES);
     plain->key.name.crc = record_name_crc(&plain->key.name);
-    memcpy(plain->key.alias, key->names + PROTOCOL_LABEL_BYTES, sizeof plain->key.alias);
-    plain->key.limit = key->limit;
+    memcpy(plain->key.key_id, key->names + PROTOCOL_LABEL_BYTES, sizeof plain->key.key_id);
+    plain->key.usage = key->usage;
     plain->key.public_key_bytes = (uint16_t)key->public_key_bytes;
     uint8_t *end = append(plain->body + sizeof(record_key), key->public_key, key->public_key_bytes);
     end = append(end, key->description, key->description_bytes);
@@ -233,7 +230,7 @@ int store_add(const store_key *key, uint8_t *position, uint8_t id[PROTOCOL_ID_BY
     record_seal(&scratch, sealing_key);
     cell_write(cell, &scratch, &scratch.key.name);
     if (needs_move) {
-        (void)banks_end_move(&scratch, banks_header.body.stretching, sealing_key);
+        (void)banks_end_move(&scratch, banks_header.body.kdf_params, sealing_key);
     }
     return flash_fault();
 }

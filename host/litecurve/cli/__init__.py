@@ -24,6 +24,7 @@ from litecurve.cli import (
 )
 from litecurve.cli.program import Program
 from litecurve.cli.target import Target
+from litecurve.device.device import WAIT_SECONDS
 from litecurve.link import ports, protocol
 
 __all__ = ["main"]
@@ -75,10 +76,19 @@ __all__ = ["main"]
     help="The rate that the bitstream was built for.",
 )
 @click.option("--keep-baudrate", is_flag=True, help="Stay at that rate, and do not try the board's highest.")
+@click.option(
+    "--wait",
+    metavar="SECONDS",
+    type=float,
+    callback=options.seconds,
+    default=WAIT_SECONDS,
+    show_default=True,
+    help="How long to wait for a port that another program has.",
+)
 @click.version_option(package_name="litecurve", message="litecurve %(version)s")
 @click.pass_context
-def main(context: click.Context, device: str | None, baudrate: int, keep_baudrate: bool) -> None:
+def main(context: click.Context, device: str | None, baudrate: int, keep_baudrate: bool, wait: float) -> None:
     """Key agreement and signatures on a LiteCurve device."""
     if device == "":  # an unset shell variable must not send a command to whichever board is attached
         raise click.UsageError("The name after -d is empty.")
-    context.obj = Target(device, baudrate, keep_baudrate)
+    context.obj = Target(device, baudrate, keep_baudrate, wait)

@@ -57,7 +57,7 @@ def bench(
     """Measure the cycles of scalar_mult, an exchange and a signature.
 
     Without a CURVE it takes every named curve that the device has. Each result is checked on the host.
-    Signing borrows a free slot, and is left out if there is none.
+    It uses no slot.
     """
     curves = [load_curve(name) for name in dict.fromkeys(names)]
     products: list[Row] = []
@@ -76,9 +76,6 @@ def bench(
         if not (curves or methods):
             signing = [load_curve(name) for name in facts.signing_curves]
         signing = [curve for curve in signing if workload.signs_on(device, curve)]
-        if signing and all(slot.curve for slot in facts.slots):
-            output.note("note: signatures are left out, as they need a free slot")
-            signing = []
         signatures = [row for curve in signing for row in _time_signature(device, curve, seed)]
     for row in products:
         row["seconds"] = row["mean_cycles"] / facts.clock_hz

@@ -14,8 +14,7 @@ from litecurve.curves import reference
 from litecurve.curves.curve import Curve
 from litecurve.curves.curvefile import load_curve
 from litecurve.device import workload
-from litecurve.device.device import Device
-from litecurve.device.results import DeviceInfo
+from litecurve.device.device import Device, DeviceInfo
 from litecurve.errors import UnsupportedError
 
 Row = dict[str, Any]

@@ -12,8 +12,7 @@ from litecurve.cli.trial import MESSAGE, Trial, try_signature
 from litecurve.curves.curve import Curve
 from litecurve.curves.curvefile import load_curve
 from litecurve.device import workload
-from litecurve.device.device import Device
-from litecurve.device.results import DeviceInfo
+from litecurve.device.device import Device, DeviceInfo
 from litecurve.errors import DeviceError, InvalidKeyError, LiteCurveError
 from litecurve.link.link import Timing
 from litecurve.wording import counted

@@ -5,7 +5,6 @@ import click
 from litecurve.cli import inputs, options
 from litecurve.cli.target import Target, pass_target
 from litecurve.curves.curvefile import load_curve
-from litecurve.curves.encoding import encode_public
 from litecurve.device.capabilities import require_deriving_family
 from litecurve.errors import InvalidKeyError
 
@@ -30,7 +29,7 @@ def _text_or_hex(_context: click.Context, _option: click.Parameter, value: str |
 @click.option("--key", "keyfile", metavar="KEYFILE", help="Use this private key once; it takes no slot.")
 @click.option("--peer", metavar="FILE", required=True, help="The peer's public key or certificate.")
 @options.curve
-@options.password_file
+@options.key_password_file
 @click.option("--cofactor", is_flag=True, help="Multiply by the cofactor, as NIST's ECC CDH does.")
 @click.option(
     "--hkdf",
@@ -80,15 +79,14 @@ def derive(
                 with inputs.naming(peer):
                     secret = device.exchange_once(private.curve, private, public, cofactor)
             except InvalidKeyError:
-                with inputs.naming(keyfile):  # if the key fails with a good peer too, the fault is its own
-                    good = encode_public(private.curve, private.curve.generator)
-                    device.exchange_once(private.curve, private, good)
+                with inputs.naming(keyfile):  # if the key fails with no peer too, the fault is its own
+                    device.public_key_once(private.curve, private)
                 raise
     else:
-        with target.key(slot, label) as key:
+        with target.key(slot, label, password_file) as key:
             require_deriving_family(key.curve)
             if expected not in (None, key.curve):
-                raise InvalidKeyError(f"the key {key._place} is on {key.curve}, but --curve is {expected}")
+                raise InvalidKeyError(f"the key {key.place} is on {key.curve}, but --curve is {expected}")
             with inputs.naming(peer):
                 _, public = keyfiles.parse_public(peer_file, expected or key.curve)
                 secret = key.exchange(public, cofactor)

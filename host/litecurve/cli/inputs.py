@@ -47,11 +47,11 @@ def read_private(
         return keyfiles.parse_private(data, curve, password, for_signatures, name=os.path.basename(path))
 
 
-def read_password(path: str | None, prompt: str, absent: str) -> bytes:
+def read_password(path: str | None, prompt: str, absent: str, only_line: bool = False) -> bytes:
     """A file's first line, or else what is typed. `absent` is the complaint if there is no terminal."""
     from litecurve import keyfiles
 
-    return _prompt(prompt, absent) if path is None else _first_line(keyfiles.read_input(path))
+    return _prompt(prompt, absent) if path is None else _first_line(keyfiles.read_input(path), only_line)
 
 
 @contextlib.contextmanager
@@ -64,10 +64,12 @@ def naming(path: str, refusal: type[LiteCurveError] = InvalidKeyError) -> Iterat
         raise refusal(f"{name}: {error}") from None
 
 
-def _first_line(data: bytes) -> bytes:
+def _first_line(data: bytes, only_line: bool) -> bytes:
     try:
-        text = textfile.decode_text(data, "surrogateescape")  # a password need not be UTF-8
-        return text.partition("\n")[0].removesuffix("\r").encode(errors="surrogateescape")
+        line, _, rest = textfile.decode_text(data, "surrogateescape").partition("\n")  # it need not be UTF-8
+        if only_line and rest.strip():
+            raise InvalidKeyError("the new passphrase's file has several lines; put all of it on one")
+        return line.removesuffix("\r").encode(errors="surrogateescape")
     except UnicodeError:
         raise InvalidKeyError("the password file is not text; save it as UTF-8") from None
 

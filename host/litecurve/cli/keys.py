@@ -15,9 +15,7 @@ from litecurve.curves.curve import Curve
 from litecurve.curves.curvefile import load_curve
 from litecurve.curves.encoding import encode_public
 from litecurve.device.device import Device
-from litecurve.device.key import Key
-from litecurve.device.tentative import tentative_keys
-from litecurve.device.usage import Usage
+from litecurve.device.key import Key, Usage
 from litecurve.errors import LiteCurveError
 
 FORMS = ("pem", "der", "raw", "hex", "base64", "jwk", "ssh")
@@ -80,6 +78,7 @@ def _public_key_options(command: Callable[..., None]) -> Callable[..., None]:
 
 @click.command()
 @click.argument("curve")
+@options.store_password_file
 @_new_slot_option
 @_new_label_option
 @_overwrite_option
@@ -89,6 +88,7 @@ def _public_key_options(command: Callable[..., None]) -> Callable[..., None]:
 def keygen(
     target: Target,
     curve: str,
+    password_file: str | None,
     slot: int | None,
     label: str | None,
     overwrite: bool,
@@ -100,22 +100,24 @@ def keygen(
     CURVE is a name or a curve file.
     """
     _check_place(target, slot, label, overwrite)
-    public.check_path(curve)
+    public.check_path(curve, password_file)
     loaded = load_curve(curve)
     public.check_form(loaded)
-    with target.connect() as device:
-        _publish(
+    with target.connect_for(label, password_file, is_new=True) as device:
+        key = _publish(
             device,
-            lambda: device.generate_key(loaded, slot, overwrite=overwrite, usage=usage, label=label),
+            lambda: device.add_key(loaded, None, slot, label, usage, overwrite),
             public,
+            label,
+            overwrite,
         )
-    target.warn_if_keys_end()
+    _tell_of(key, target)
 
 
 @click.command("import")
 @click.argument("keyfile")
 @options.curve
-@options.password_file
+@options.password_file(help="Its first line opens an encrypted KEYFILE.  [default: a prompt]")
 @_new_slot_option
 @_new_label_option
 @_overwrite_option
@@ -143,27 +145,30 @@ def import_key(
         keyfile, None if curve is None else load_curve(curve), password_file, usage == "sign"
     )
     public.check_form(private.curve)
-    with target.connect() as device, inputs.naming(keyfile):
-        _publish(
+    with target.connect_for(label, None, is_new=True) as device, inputs.naming(keyfile):
+        key = _publish(
             device,
-            lambda: device.import_key(
-                private.curve, private, slot, overwrite=overwrite, usage=usage, label=label
-            ),
+            lambda: device.add_key(private.curve, private, slot, label, usage, overwrite),
             public,
+            label,
+            overwrite,
         )
-    target.warn_if_keys_end()
+    _tell_of(key, target)
 
 
 @click.command()
 @options.slot(help="The slot that holds the key.")
 @options.label(help="Its label in the store, which may be locked.")
+@options.password_file(help="Its first line opens the store, which then checks the key's record.")
 @_public_key_options
 @pass_target
-def pubkey(target: Target, slot: int | None, label: str | None, public: PublicKeyOutput) -> None:
+def pubkey(
+    target: Target, slot: int | None, label: str | None, password_file: str | None, public: PublicKeyOutput
+) -> None:
     """Write the public key of a key on the device."""
     options.require_one(slot=slot, label=label)
-    public.check_path()
-    with target.key(slot, label) as key:
+    public.check_path(password_file)
+    with target.key(slot, label, password_file, needs_login=False) as key:
         public.write(key)
 
 
@@ -171,14 +176,17 @@ def pubkey(target: Target, slot: int | None, label: str | None, public: PublicKe
 @options.slot(help="Wipe this slot.")
 @options.label(help="Erase the store's key of this label.")
 @click.option("--all", "every_slot", is_flag=True, help="Wipe every slot. The store's keys stay.")
+@options.store_password_file
 @pass_target
-def erase(target: Target, slot: int | None, label: str | None, every_slot: bool) -> None:
+def erase(
+    target: Target, slot: int | None, label: str | None, every_slot: bool, password_file: str | None
+) -> None:
     """Wipe one slot, all of them, or a key of the store."""
     options.require_one(slot=slot, all=every_slot or None, label=label)
     if label is not None:
-        target.require_lasting_store()
-        with target.connect() as device:
+        with target.connect_for(label, password_file) as device:
             device.erase(label)
+            program.ignore_interrupts()
         output.note(f"erased the key labelled {label!r}")
         return
     with target.connect() as device:
@@ -198,25 +206,35 @@ def _check_place(target: Target, slot: int | None, label: str | None, overwrite:
         raise click.UsageError("--overwrite needs --slot or --label, to say which key to replace.")
 
 
-def _publish(device: Device, store: Callable[[], Key], public: PublicKeyOutput) -> None:
-    """A command that fails or is interrupted leaves no key in a slot, as nobody would know which.
+def _publish(
+    device: Device, make: Callable[[], Key], public: PublicKeyOutput, label: str | None, overwrite: bool
+) -> Key:
+    """A command that fails or is interrupted leaves no new key in a slot, as nobody would know which.
 
-    A labelled key stays, as it may have replaced another.
+    But a key stays if it has a label, or if it may have replaced another.
     """
-    key = None
+    key, stays = None, overwrite or label is not None
     try:
-        with tentative_keys(device):
-            key = store()  # until it returns, the device object does the cleaning up
+        with contextlib.nullcontext() if stays else device.tentative_keys():
+            key = make()  # until it returns, the device object does the cleaning up
             public.write(key)
             program.ignore_interrupts()
     except BaseException:
         program.ignore_interrupts()
-        if key is not None and key.label is not None:
-            output.note(
-                f"note: the key {key._place} was made; `litecurve pubkey --label` writes its public key"
-            )
+        if key is not None and stays:
+            command = f"litecurve pubkey --{'slot' if label is None else 'label'}"
+            outcome = "is replaced" if overwrite else "was made"
+            output.note(f"note: the key {key.place} {outcome}; `{command}` writes its public key")
         elif key is not None:
             with contextlib.suppress(LiteCurveError):  # the first error says more
                 key.erase()
         raise
-    output.note(f"{key.curve.name} key {key._place}")
+    return key
+
+
+def _tell_of(key: Key, target: Target) -> None:
+    output.note(f"{key.curve.name} key {key.place}")
+    if target.ends_with_command:
+        target.warn_if_keys_end()
+    elif key.label is None:
+        output.note("note: a key in a slot ends with the power; --label NAME makes one that lasts")

@@ -4,7 +4,6 @@ import click
 
 from litecurve.cli import inputs, options, output
 from litecurve.cli.target import Target, pass_target
-from litecurve.device.noise import read_window
 from litecurve.link.protocol import NOISE_SAMPLES
 from litecurve.wording import counted
 
@@ -33,7 +32,7 @@ def noise(target: Target, samples: int, path: str) -> None:
     starts = range(0, samples, NOISE_SAMPLES)
     with target.connect() as device, output.progress(starts, "windows") as pending:
         for start in pending:
-            gathered += read_window(device)[: samples - start]
+            gathered += device.read_noise()[: samples - start]
     keyfiles.write_file(path, bytes(gathered), secret=False)
     output.note(f"wrote {counted(samples, 'sample')}, of which {gathered.count(1) / samples:.1%} are ones")
     if target.ends_with_command:

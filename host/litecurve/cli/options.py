@@ -28,6 +28,12 @@ def _label(_context: click.Context, _option: click.Parameter, value: str | None)
         raise click.BadParameter(str(error)) from None
 
 
+def seconds(_context: click.Context, _option: click.Parameter, value: float) -> float:
+    if not value >= 0:  # nor NaN, which click's ranges let through
+        raise click.BadParameter("give a number from 0 up")
+    return value
+
+
 def require_one(**given: object) -> None:
     """The keywords are options' names, and one that was left out is None."""
     if sum(value is not None for value in given.values()) != 1:
@@ -49,8 +55,12 @@ label = functools.partial(click.option, "--label", metavar="NAME", callback=_lab
 curve = click.option(
     "--curve", metavar="CURVE", help="A name or a curve file; a raw, hex or base64 key needs it."
 )
-password_file = click.option(
-    "--password-file", metavar="FILE", help="Its first line opens an encrypted key.  [default: a prompt]"
+password_file = functools.partial(click.option, "--password-file", metavar="FILE")
+key_password_file = password_file(
+    help="Its first line opens an encrypted --key, or the store for a --label.  [default: a prompt]"
+)
+store_password_file = password_file(
+    help="Its first line opens the store for a --label.  [default: your login, or a prompt]"
 )
 method = click.option("--method", metavar="M", help="The scalar method.  [default: the curve's first]")
 scalar = click.option(

@@ -14,7 +14,7 @@ from litecurve.cli import output
 from litecurve.errors import LiteCurveError
 
 FAILED, WRONG_USAGE, INTERRUPTED = 1, 2, 130
-_GLOBAL_OPTIONS = ("-d", "--device", "--baudrate", "--keep-baudrate")
+_GLOBAL_OPTIONS = ("-d", "--device", "--baudrate", "--keep-baudrate", "--wait")
 
 
 class Program(click.Group):
@@ -31,8 +31,10 @@ class Program(click.Group):
             status = WRONG_USAGE
         except click.UsageError as error:
             status = _report(_usage_message(error), WRONG_USAGE)
-        except (click.Abort, KeyboardInterrupt):
-            status = _report("interrupted", INTERRUPTED)
+        except (click.Abort, KeyboardInterrupt) as error:
+            # The notes say what has become of a write. click raises Abort from the KeyboardInterrupt.
+            notes = getattr(error.__cause__ or error, "__notes__", ())
+            status = _report("; ".join(["interrupted", *notes]), INTERRUPTED)
         except LiteCurveError as error:
             status = _report(str(error), FAILED)
         except OSError as error:

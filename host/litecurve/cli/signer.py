@@ -4,21 +4,24 @@ import contextlib
 import functools
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any, NamedTuple
 
 import click
 
 from litecurve.cli import inputs, options
 from litecurve.cli.target import Target
+from litecurve.curves.curve import Curve
 from litecurve.curves.curvefile import load_curve
 from litecurve.device.capabilities import require_signing_family
-from litecurve.device.device import Device
-from litecurve.device.key import Key
-from litecurve.device.tentative import borrowed_slot
-from litecurve.errors import DeviceError, InvalidKeyError
+from litecurve.errors import InvalidKeyError
 
-if TYPE_CHECKING:
-    from litecurve.keyfiles import PrivateKey
+
+class SigningKey(NamedTuple):
+    """What `sign` and `csr` ask of a `Key`."""
+
+    curve: Curve
+    public_bytes: Callable[[], bytes]
+    sign: Callable[..., bytes]
 
 
 @dataclass(frozen=True)
@@ -36,23 +39,23 @@ class Signer:
         return [self.keyfile, self.curve_source, self.password_file]
 
     @contextlib.contextmanager
-    def key(self, target: Target) -> Iterator[Key]:
-        """Connects. A key from a file borrows a slot until the block ends."""
+    def key(self, target: Target) -> Iterator[SigningKey]:
+        """Connects. A key from a file goes along with each request, and takes no slot."""
         expected = None if self.curve_source is None else load_curve(self.curve_source)
         if (path := self.keyfile) is not None:
             private = inputs.read_private(path, expected, self.password_file, for_signatures=True)
             require_signing_family(private.curve)
-            with (
-                target.connect() as device,
-                borrowed_slot(device, lambda: _import(device, private, path)) as key,
-            ):
-                yield key
+            with target.connect() as device, inputs.naming(path):
+                calls = (device.public_key_once, device.sign_once)
+                yield SigningKey(
+                    private.curve, *(functools.partial(call, private.curve, private) for call in calls)
+                )
             return
-        with target.key(self.slot, self.label) as key:
+        with target.key(self.slot, self.label, self.password_file) as key:
             if expected not in (None, key.curve):
                 raise InvalidKeyError(f"the key is on {key.curve}, but --curve is {expected}")
             require_signing_family(key.curve)
-            yield key
+            yield SigningKey(key.curve, key.public_bytes, key.sign)
 
 
 def signer_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -60,11 +63,9 @@ def signer_options(command: Callable[..., None]) -> Callable[..., None]:
 
     @options.slot(help="Sign with the key in this slot.")
     @options.label(help="Sign with the store's key of this label.")
-    @click.option(
-        "--key", "keyfile", metavar="KEYFILE", help="Sign with this private key; it borrows a slot."
-    )
+    @click.option("--key", "keyfile", metavar="KEYFILE", help="Sign with this private key; it takes no slot.")
     @options.curve
-    @options.password_file
+    @options.key_password_file
     @functools.wraps(command)
     def bundled(
         slot: int | None,
@@ -78,10 +79,3 @@ def signer_options(command: Callable[..., None]) -> Callable[..., None]:
         command(signer=Signer(slot, label, keyfile, curve, password_file), **others)
 
     return bundled
-
-
-def _import(device: Device, private: "PrivateKey", path: str) -> Key:
-    if all(slot.curve for slot in device.info().slots):
-        raise DeviceError("--key borrows a free slot, and every slot holds a key; erase one first")
-    with inputs.naming(path):
-        return device.import_key(private.curve, private, usage="sign")

@@ -12,8 +12,7 @@ from litecurve.curves import registry
 from litecurve.curves.curve import Curve
 from litecurve.curves.curveentry import entry_of
 from litecurve.curves.curvefile import load_curve
-from litecurve.device.device import Device
-from litecurve.device.results import DeviceInfo, SelfTestReport, Slot
+from litecurve.device.device import Device, DeviceInfo, SelfTestReport, Slot
 from litecurve.errors import DeviceError, LiteCurveError
 from litecurve.link import c_array
 

@@ -1,11 +1,10 @@
 """One signature that the device makes and verifies, and this machine checks: for `demo` and `bench`."""
 
+import random
 from dataclasses import dataclass
 
 from litecurve.curves.curve import Curve
 from litecurve.device.device import Device
-from litecurve.device.key import Key
-from litecurve.device.tentative import borrowed_slot
 from litecurve.errors import InvalidKeyError, InvalidSignatureError
 from litecurve.link.link import Timing
 
@@ -39,17 +38,13 @@ class Trial:
 
 
 def try_signature(device: Device, curve: Curve, private: int | bytes | None = None) -> Trial:
-    """It borrows a free slot for `private`, or else for a new key."""
+    """Without `private`, it draws one."""
     from litecurve.cli.peers import verifier_on
 
-    def store() -> Key:
-        if private is None:
-            return device.generate_key(curve, usage="sign")
-        return device.import_key(curve, private, usage="sign")
-
-    with borrowed_slot(device, store) as key:
-        public = key.public_bytes()
-        signature, signed = key.sign(MESSAGE), device.last_timing
+    if private is None:
+        private, _ = curve.family.random_key(curve, random.SystemRandom())
+    public = device.public_key_once(curve, private)
+    signature, signed = device.sign_once(curve, private, MESSAGE), device.last_timing
     try:
         device.verify(curve, public, signature, MESSAGE)
         device_accepts = True

@@ -10,7 +10,6 @@ from litecurve.errors import DeviceError, UnsupportedError
 from litecurve.wording import counted
 
 _DEFAULT_METHOD = 0
-_SIGNING_PROFILES = ("standard", "wide", "fast")
 _STANDARD_BITS = 256  # the widest prime field of `standard`
 
 
@@ -137,10 +136,6 @@ class Capabilities:
             return UnsupportedError(
                 f"signatures on {curve.name} need arithmetic of {bits} bits, and this device's profile "
                 f"`{self.profile}` takes up to {family.bits}; {cure}"
-            )
-        if self.profile in _SIGNING_PROFILES and not self._signing:
-            return UnsupportedError(
-                f"this device's firmware is too old for signatures; build and load the profile `{fitting}` anew"
             )
         if self.profile == "medium" and self.has(curve):
             fitting = "medium,families=prime+x25519"  # which fits the same chip

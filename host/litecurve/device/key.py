@@ -1,47 +1,54 @@
-"""A private key that lives in a device's slot."""
+"""A private key that lives on a device, in a slot or in the store."""
 
-from typing import TYPE_CHECKING, Protocol
+import contextlib
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from litecurve.curves.curve import Curve
 from litecurve.curves.encoding import decode_public, encode_public
 from litecurve.device import signatures
-from litecurve.device.arguments import PeerLike, peer_bytes
 from litecurve.device.capabilities import Capabilities
-from litecurve.device.usage import Usage, usage_of
-from litecurve.errors import InvalidCurveError
-from litecurve.link.protocol import ID_BYTES, Command
+from litecurve.device.connection import Change, Connection
+from litecurve.device.records import NAME_BYTES, Entry, Record, StoreError
+from litecurve.errors import InvalidCurveError, InvalidKeyError, UnsupportedError
+from litecurve.link.protocol import ONLY_DERIVES, ONLY_SIGNS, PART_BYTES, Command, Status
 
 if TYPE_CHECKING:
+    from cryptography.hazmat.primitives.asymmetric.types import PublicKeyTypes
+    from cryptography.x509 import Certificate
+
     from litecurve.device.adapter import Adapted
 
-HANDLE_BYTES = 1 + ID_BYTES
+PeerLike: TypeAlias = "bytes | str | PublicKeyTypes | Certificate"
+Usage: TypeAlias = Literal["sign", "derive"] | None
 
-
-class Request(Protocol):
-    def __call__(
-        self, command: Command, body: bytes = b"", subject: str = "", *, message: bytes | None = None
-    ) -> bytes: ...
+_USAGE_BITS: dict[Usage, int] = {"sign": ONLY_SIGNS, "derive": ONLY_DERIVES}
+_MOST_PARTS = 3  # of a record
 
 
 class Key:
     """Made by `Device.generate_key`, `import_key` and `key`. Once erased it raises DeviceError, even if its
-    slot has a new key."""
+    slot or label has a new key.
 
-    def __init__(self, request: Request, can: Capabilities, handle: bytes, curve: Curve) -> None:
-        self._send = request
-        self._can = can
-        self._handle = handle
+    A stored key has a `record`, so its usage and its public key can be read without a login.
+    """
+
+    def __init__(
+        self, connection: Connection, handle: bytes, curve: Curve, record: Record | None = None
+    ) -> None:
+        self._connection = connection
         self._curve = curve
+        self.handle = handle
+        self.record = record
 
     @property
     def slot(self) -> int | None:
-        """None for a key that has a label."""
-        return self._handle[0]
+        """None for a stored key."""
+        return None if self.record else self.handle[0]
 
     @property
     def label(self) -> str | None:
         """None for a key in a slot."""
-        return None
+        return self.record.label if self.record else None
 
     @property
     def curve(self) -> Curve:
@@ -50,14 +57,30 @@ class Key:
     @property
     def usage(self) -> Usage:
         """The one thing that the key can do on this device, "sign" or "derive"; None if it can do both."""
-        return usage_of(self._can, self.curve, lambda: self._request(Command.USAGE))
+        only: Usage = None
+        if not self.curve.family.derives:
+            only = "sign"
+        elif not self._connection.capabilities.signs(self.curve):
+            only = "derive"
+        bits = self.record.usage_bits if self.record else 0  # a stored key may be from another profile
+        if not (self.record or only):
+            bits = int.from_bytes(self._request(Command.USAGE))
+        return next((usage for usage, bit in _USAGE_BITS.items() if bits & bit), only)
+
+    @property
+    def place(self) -> str:
+        """For messages."""
+        return f"labelled {self.label!r}" if self.record else f"in slot {self.slot}"
 
     def __repr__(self) -> str:
-        return f"<Key on {self.curve.name} {self._place}>"
+        return f"<Key on {self.curve.name} {self.place}>"
 
     def public_bytes(self, *, compressed: bool = False) -> bytes:
         """The public key, which the device computes."""
-        public = self._public()
+        if self.record:  # anew, so that an erased key has none, and an altered one is found once logged in
+            public = read_record(self._connection, Entry(self.handle, self.record.label)).public
+        else:
+            public = self._request(Command.PUBLIC)
         return encode_public(self.curve, decode_public(self.curve, public), True) if compressed else public
 
     def exchange(self, peer: PeerLike, cofactor: bool = False) -> bytes:
@@ -65,7 +88,7 @@ class Key:
 
         `peer` is a public key's bytes, the content of its file, or one of `cryptography`'s key objects.
         """
-        self._can.require_deriving(self.curve)
+        self._connection.capabilities.require_deriving(self.curve)
         return self._request(Command.EXCHANGE, bytes([bool(cofactor)]) + peer_bytes(self.curve, peer))
 
     def sign(self, message: bytes, *, hash: str | None = None, prehashed: bool = False) -> bytes:
@@ -74,20 +97,14 @@ class Key:
         For ECDSA, `hash` defaults to sha256, or to sha384 or sha512 on a larger curve. With `prehashed`,
         `message` is the digest.
         """
-        self._can.require_signing(self.curve)
-        signed = signatures.device_message(self.curve, message, hash, prehashed)
-        try:
-            return signatures.from_device(self.curve, self._request(Command.SIGN, message=signed))
-        except (
-            InvalidCurveError
-        ):  # the device took the curve with the key, so only its nonces can have failed
-            raise InvalidCurveError(
-                f"in so small a group as that of {self.curve.name}, every nonce gave an r or s of zero; "
-                "use a curve with a larger n"
-            ) from None
+        request = Command.SIGN, self.handle, f"{self.curve.name} key {self.place}"
+        return sign_by(self._connection, *request, self.curve, message, hash, prehashed)
 
     def erase(self) -> None:
-        self._request(Command.ERASE)
+        if self.record:
+            erase_stored(self._connection, Entry(self.handle, self.record.label))
+        else:
+            self._request(Command.ERASE)
 
     def as_cryptography(self) -> "Adapted":
         """This key as one of `cryptography`'s private keys. It exchanges and signs, but never exports."""
@@ -95,13 +112,75 @@ class Key:
 
         return as_cryptography(self)
 
-    @property
-    def _place(self) -> str:
-        return f"in slot {self.slot}"
+    def _request(self, command: Command, body: bytes = b"") -> bytes:
+        return self._connection.request(command, self.handle + body, f"{self.curve.name} key {self.place}")
 
-    def _public(self) -> bytes:
-        return self._request(Command.PUBLIC)
 
-    def _request(self, command: Command, body: bytes = b"", message: bytes | None = None) -> bytes:
-        subject = f"{self.curve.name} key {self._place}"
-        return self._send(command, self._handle + body, subject, message=message)
+def sign_by(
+    connection: Connection,
+    command: Command,
+    key: bytes,
+    subject: str,
+    curve: Curve,
+    message: bytes,
+    hash: str | None,
+    prehashed: bool,
+) -> bytes:
+    """`key` is how the command names its key: by a handle, or by a curve and a private key."""
+    connection.capabilities.require_signing(curve)
+    signed = signatures.device_message(curve, message, hash, prehashed)
+    try:
+        return signatures.from_device(curve, connection.request(command, key, subject, message=signed))
+    except InvalidCurveError:  # the curve was checked, so only its nonces can have failed
+        raise InvalidCurveError(
+            f"in so small a group as that of {curve.name}, every nonce gave an r or s of zero; "
+            "use a curve with a larger n"
+        ) from None
+
+
+def usage_bits(capabilities: Capabilities, curve: Curve, usage: Usage) -> int:
+    """For a new key's options. It refuses a usage that the curve or the profile lacks."""
+    if usage == "sign":
+        capabilities.require_signing(curve)
+    elif usage == "derive":
+        capabilities.require_deriving(curve)
+    elif usage is not None:
+        raise UnsupportedError(f'usage must be "sign", "derive" or None, not {usage!r}')
+    return _USAGE_BITS.get(usage, 0)
+
+
+def peer_bytes(curve: Curve, peer: PeerLike, for_signatures: bool = False) -> bytes:
+    """The uncompressed public key. Checking it is the firmware's job."""
+    if isinstance(peer, bytes | bytearray | memoryview):
+        with contextlib.suppress(InvalidKeyError):
+            return curve.family.plain_public(curve, bytes(peer))
+    from litecurve import keyfiles  # slow to import
+
+    return keyfiles.parse_public(peer, curve, for_signatures)[1]
+
+
+def read_record(connection: Connection, entry: Entry) -> Record:
+    data = b""
+    for part in range(_MOST_PARTS):
+        if len(data) == part * PART_BYTES:
+            data += connection.request(
+                Command.STORE_READ, entry.handle + bytes([part]), f"key labelled {entry.label!r}"
+            )
+    return Record.parse(entry.label, data[NAME_BYTES:])
+
+
+def erase_stored(connection: Connection, entry: Entry) -> None:
+    """Even if its record is damaged."""
+
+    def is_gone() -> bool:
+        try:
+            read_record(connection, entry)
+        except StoreError as error:
+            if error.status not in (Status.NO_SUCH_KEY, Status.KEY_DAMAGED):
+                raise
+            return error.status is Status.NO_SUCH_KEY
+        return False
+
+    subject = f"key labelled {entry.label!r}"
+    change = Change(f"the {subject}", "erased", "`litecurve store list` shows whether it is there", is_gone)
+    connection.write(Command.ERASE, entry.handle, subject, change)

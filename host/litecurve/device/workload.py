@@ -5,8 +5,7 @@ import random
 from litecurve.curves import reference
 from litecurve.curves.curve import Curve
 from litecurve.curves.elements import Element
-from litecurve.device.device import Device
-from litecurve.device.results import ScalarMultResult
+from litecurve.device.device import Device, ScalarMultResult
 from litecurve.errors import DeviceError
 
 
@@ -28,14 +27,14 @@ def base_element(curve: Curve, seed: int) -> Element:
 
 def methods_for(device: Device, curve: Curve) -> tuple[str, ...]:
     """The default comes first. Raises UnsupportedError if the device lacks the curve."""
-    return device._can.methods_for(curve)
+    return device.capabilities.methods_for(curve)
 
 
 def signs_on(device: Device, curve: Curve) -> bool:
     """A curve that is only for signatures raises UnsupportedError if the device lacks them."""
     if not curve.family.derives:
-        device._can.require_signing(curve)
-    return curve.generator is not None and device._can.signs(curve)
+        device.capabilities.require_signing(curve)
+    return curve.generator is not None and device.capabilities.signs(curve)
 
 
 def require_right(curve: Curve, method: str, result: ScalarMultResult, expected: Element) -> None:

@@ -7,7 +7,7 @@ import secrets
 import threading
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NoReturn, Protocol
 
 import serial
@@ -30,9 +30,11 @@ BUSY_NOTICE = b"busy"  # the frame with which `litecurve sim --tcp` turns a seco
 # A working device sends a flag every 65,536 cycles, so these limits are on silence, whatever the device's speed.
 RETRY_AFTER_DAMAGE = 0.05
 RETRY_AFTER_SILENCE = 0.5
+SLOWEST_RETRY = 4.0  # for a device that is at work, but so slow that its flags are far apart
 RETRY_AFTER_RISING = 0.1  # the first request at the high rate is a trial, which should fail quickly
 GIVE_UP_AFTER_SILENCE = 4.0
 GIVE_UP_ONCE_CONNECTED = 12.0  # the device is known to be there, so a run of lost frames is likelier
+GIVE_UP_ON_LAST = 2.0
 # If one byte in 500 is damaged, the longest exchange gets through once in 20 attempts, and 500 all but never fail.
 MAX_ATTEMPTS = 500
 MAX_SECONDS = 300.0  # against a port that sends flags for ever; the longest simulated request takes a tenth
@@ -51,6 +53,7 @@ class Reply:
     status: Status
     timing: Timing
     body: bytes
+    was_repeated: bool = False  # the request
 
 
 class Clock(Protocol):
@@ -78,6 +81,7 @@ class Link:
         self._clock = clock
         self._name = name
         self._give_up_after = patience * GIVE_UP_AFTER_SILENCE
+        self._has_failed = False
         self._lock = threading.RLock()
         self._process = os.getpid()
         # A random start keeps a reply to an earlier program from answering this one.
@@ -109,23 +113,39 @@ class Link:
         with self._lock:
             yield
 
+    def require_open(self) -> None:
+        if not self._port.is_open:
+            raise LinkError(f"the connection to {self._name} is closed; connect again")
+
     def request(self, command: Command, body: bytes, request_id: bytes | None = None) -> Reply:
-        with self.held():
-            if not self._port.is_open:
-                raise LinkError(f"the connection to {self._name} is closed; connect again")
-            try:
-                # Never between a request and its repeat, as the device knows only its last request again.
-                if command is not Command.MORE:  # nor between a message's parts, which it would cancel
-                    self._rate.before_request(self._ask_rate, self._clock.sleep)
-                return self._exchange(command, body, request_id or self.next_id(), RETRY_AFTER_SILENCE)
-            except serial.SerialTimeoutException:
+        with self.held(), self._naming_failures():
+            # Never between a request and its repeat, as the device knows only its last request again.
+            if command not in (Command.MORE, Command.GOODBYE):  # nor in a message, or for no further use
+                self._rate.before_request(self._ask_rate, self._clock.sleep)
+            return self._exchange(command, body, request_id or self.next_id(), RETRY_AFTER_SILENCE)
+
+    def send_last(self, command: Command, body: bytes) -> None:
+        """Before `close`. A device that has gone is not waited for, and is no error."""
+        with contextlib.suppress(LinkError), self.held():
+            if not self._has_failed:
+                self._give_up_after = GIVE_UP_ON_LAST
+                self.request(command, body)
+
+    @contextlib.contextmanager
+    def _naming_failures(self) -> Iterator[None]:
+        self.require_open()
+        self._has_failed = False
+        try:
+            yield
+        except (LinkError, OSError, ValueError) as error:
+            self._has_failed = True
+            if isinstance(error, serial.SerialTimeoutException):
                 raise LinkError(advice.stalled(self._name)) from None
-            except OSError as error:
+            if isinstance(error, OSError):
                 raise LinkError(advice.lost(self._name, error)) from None
-            except ValueError as error:
-                if advice.beyond_select(error):
-                    raise LinkError(advice.too_many_files(self._name)) from None
-                raise
+            if advice.beyond_select(error):
+                raise LinkError(advice.too_many_files(self._name)) from None
+            raise
 
     def _refuse_other_process(self) -> None:
         """A forked child would repeat its parent's ids, and each could take the other's replies."""
@@ -143,7 +163,8 @@ class Link:
         started = alive = retry_at = self._clock.monotonic()
         on_wire = 0.0
         decoder = framing.Decoder()
-        attempts, heard, answered = 0, False, False
+        attempts, heard, answered, is_at_work = 0, False, False, False
+        silence = RETRY_AFTER_SILENCE
         while (now := self._clock.monotonic()) < min(
             alive + on_wire + self._give_up_after, started + MAX_SECONDS
         ):
@@ -154,20 +175,27 @@ class Link:
                     break
                 if attempts:
                     self._rate.fall_back()
+                if is_at_work:  # it reads nothing meanwhile, so repeats would fill the line
+                    silence = min(2 * silence, SLOWEST_RETRY)
                 on_wire = 10 * len(frame) / self._port.baudrate
-                self._port.write(frame)
+                # If they have filled it all the same, only silence tells whether the device has stopped.
+                with contextlib.suppress(*[serial.SerialTimeoutException] * bool(attempts)):
+                    self._port.write(frame)
                 attempts += 1
                 sent = now + on_wire
-                retry_at = sent + RETRY_AFTER_SILENCE
+                retry_at = sent + silence
             if not (data := ports.read_available(self._port)):
                 continue
             now, heard = self._clock.monotonic(), True
             for content in decoder.feed(data):
                 if content and (reply := self._parse(content, request_id)):
                     self._give_up_after = max(self._give_up_after, GIVE_UP_ONCE_CONNECTED)
-                    return reply
+                    return replace(reply, was_repeated=attempts > 1)
                 damaged = content is None or _is_complaint(content)
-                retry_at = max(sent, now) + (RETRY_AFTER_DAMAGE if damaged else RETRY_AFTER_SILENCE)
+                if damaged:
+                    silence = RETRY_AFTER_SILENCE
+                retry_at = max(sent, now) + (RETRY_AFTER_DAMAGE if damaged else silence)
+            is_at_work = decoder.flags_in_a_row > bool(decoder.latest)  # one more than ends a frame
             retry_at = max(retry_at, now + RETRY_AFTER_DAMAGE)  # on a slow line, more may be on its way
             # The signs of life are flags on their own, and any part of an answer. An echo or other text is none.
             if _is_reply_to(request_id, decoder.latest) or _is_complaint(decoder.latest):

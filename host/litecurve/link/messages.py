@@ -1,4 +1,4 @@
-"""Sending a message that may not fit one frame, for SIGN and VERIFY."""
+"""Sending a message that may not fit one frame, to sign or to verify it."""
 
 from dataclasses import replace
 
@@ -10,12 +10,14 @@ _LENGTH_BYTES = 4
 _MOST_READINGS = 2  # Ed25519 hashes a message for its nonce, and again with the nonce's point
 
 
-def request_with_message(link: Link, command: Command, body: bytes, message: bytes) -> Reply:
+def request_with_message(
+    link: Link, command: Command, body: bytes, message: bytes, token: bytes = b""
+) -> Reply:
     """The last reply, with the cycles of all. Any other request would cancel these, so other threads wait."""
     body += len(message).to_bytes(_LENGTH_BYTES)
-    first_id, sent = link.next_id(), min(len(message), MAX_BODY_BYTES - len(body))
+    first_id, sent = link.next_id(), min(len(message), MAX_BODY_BYTES - len(body) - len(token))
     with link.held():
-        reply = link.request(command, body + message[:sent], first_id)
+        reply = link.request(command, body + message[:sent] + token, first_id)
         core, total = reply.timing.core_cycles, reply.timing.total_cycles
         while reply.status is Status.WANTS_MESSAGE:
             if sent == _MOST_READINGS * len(message):

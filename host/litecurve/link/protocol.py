@@ -1,11 +1,13 @@
 """The wire protocol's numbers. The firmware's header and the tables in docs/protocol.md are made from these."""
 
 import enum
+from typing import NamedTuple
 
 VERSION = 1
 DEFAULT_BAUDRATE = 115200
 MAX_FRAME_BYTES = 1280  # before escaping, with header and CRC
 ID_BYTES = 8
+HANDLE_BYTES = 1 + ID_BYTES
 ENTROPY_BYTES = 32
 NOISE_SAMPLES = 1024  # in a reply to NOISE
 REPLY = 0x80  # set in a reply's code, so that an echo of the request is never taken for one
@@ -14,16 +16,21 @@ ANY_SLOT = 0xFF
 OVERWRITE = 0x01
 ONLY_SIGNS = 0x10
 ONLY_DERIVES = 0x20
+GENERATED = 0x40  # beside those two in a record, if the device drew the key
 
 STORE_VERSION = 1  # of the format in the flash
 STORE_BYTES = 76 * 1024
 STORE_KEYS = 32
 FIRST_STORED = 0x80  # in a handle, the slot number of the store's first key
 LABEL_BYTES = 64
-ALIAS_BYTES = 32  # a second name for a key, which PKCS#11 calls its CKA_ID
+KEY_ID_BYTES = 32  # a second name for a key, which PKCS#11 calls its CKA_ID
 SALT_BYTES = 16
-STRETCHING_BYTES = 4 + SALT_BYTES
-PART_BYTES = 384  # the most in a reply to STORE_LIST or STORE_READ
+KDF_PARAMS_BYTES = 4 + SALT_BYTES
+PART_BYTES = 384  # the most in a reply to STORE_LIST, STORE_SUMMARIES or STORE_READ
+SEALING_KEY_BYTES = 32
+TOKEN_BYTES = 16
+LOGINS = 8  # that may be open at once
+RESET_SECONDS = 10  # after power-on, in which a store is reset without its passphrase
 
 FLAG = 0x7E
 ESCAPE = 0x7D
@@ -31,44 +38,114 @@ ESCAPE_XOR = 0x20
 FIRST_PLAIN = 0x20  # lower bytes are escaped, and dropped when they arrive bare
 
 
+class Needs(enum.Flag):
+    """What the firmware checks before it runs a command. A request proves a login by ending with its token."""
+
+    NOTHING = 0
+    SELFTEST = enum.auto()  # that has passed
+    FLASH = enum.auto()  # is read first, whatever it holds
+    STORE = enum.auto()  # that exists
+    LOGIN = enum.auto()
+    LOGIN_IF_STORED = enum.auto()  # a store and a login, if the handle is a stored key's
+    OPTIONAL_LOGIN = enum.auto()  # a token may follow the shortest body
+
+
+class Part(NamedTuple):
+    """Of a request's body. One whose length varies has 0 `bytes`."""
+
+    name: str
+    bytes: int = 0
+
+
+_HANDLE, _SLOT, _OPTIONS = Part("handle", HANDLE_BYTES), Part("slot", 1), Part("options", 1)
+_CURVE, _PRIVATE, _PEER = Part("curve"), Part("private key"), Part("peer element")
+_COFACTOR, _FIRST_SLOT = Part("cofactor", 1), Part("first slot", 1)
+_MESSAGE = Part("the message's length", 4), Part("its first part")
+_SEALING_KEY, _KDF_PARAMS = Part("sealing key", SEALING_KEY_BYTES), Part("KDF parameters", KDF_PARAMS_BYTES)
+_NAMES = Part("label", LABEL_BYTES), Part("key ID", 1 + KEY_ID_BYTES)
+_STORE = Needs.FLASH | Needs.STORE
+_USES_KEY, _STORES_KEY = Needs.SELFTEST | Needs.LOGIN_IF_STORED, Needs.SELFTEST | _STORE | Needs.LOGIN
+
+
 class Command(enum.Enum):
-    """Members are (code, the request's body, the reply's body)."""
+    """Members are (code, what it needs, the request's body, the reply's body). This is the firmware's table too."""
 
-    HELLO = 0x01, "entropy (32)", "a JSON object that describes the device"
-    STATE = 0x02, "", "self-test passed (1), then a byte for each slot: 1 if occupied"
-    SELFTEST = 0x03, "", "a byte for each test: 1 if passed"
-    NOISE = 0x04, "", "1,024 raw samples (128), eight to a byte, the oldest in bit 0"
-    RATE = 0x05, "1 to raise the rate after the reply, else 0 (1)", "the high rate (4), 1 if it is in use (1)"
-    SCALAR_MULT = 0x10, "method (1), bits (2), curve, scalar, element", "element"
-    EXCHANGE_ONCE = 0x11, "cofactor (1), curve, private key, peer element", "secret"
-    VERIFY = 0x12, "curve, public key, signature, the message's length (4), its first part", ""
-    MORE = 0x13, "the id of the `SIGN` or `VERIFY` (8), the message's next part", "that of the first request"
-    IMPORT = 0x20, "slot (1), options (1), curve, private key", "handle"
-    GENERATE = 0x21, "slot (1), options (1), curve", "handle"
-    KEY = 0x22, "slot (1)", "handle, curve"
-    PUBLIC = 0x23, "handle", "public key"
-    EXCHANGE = 0x24, "handle, cofactor (1), peer element", "secret"
-    ERASE = 0x25, "handle", ""
-    ERASE_SLOT = 0x26, "slot (1)", ""
-    TENTATIVE = 0x27, "1 to begin, or 0 to keep the keys made since (1)", ""
-    SIGN = 0x28, "handle, the message's length (4), its first part", "signature"
-    USAGE = 0x29, "handle", "the key's limit, as in its options (1)"
-    STORE_STATE = 0x30, "", "status (1), offset in the flash (4); of a store, its serial (8), stretching (20)"
-    STORE_SALT = 0x31, "", "random bytes (16)"
-    STORE_CREATE = 0x32, "sealing key (32), stretching (20)", ""
-    STORE_UNLOCK = 0x33, "sealing key (32)", "the slot of each damaged key (1)"
-    STORE_LOCK = 0x34, "", ""
-    STORE_CHANGE = 0x35, "sealing key (32), the new one (32), its stretching (20)", ""
-    STORE_RESET = 0x36, "", ""
-    STORE_LIST = 0x37, "first slot (1)", "for the next few keys: handle, the label's length (1), label"
-    STORE_READ = 0x38, "handle, part (1)", "that part of the record's public data (up to 384)"
-    STORE_IMPORT = 0x39, "label (64), alias (33), options (1), curve, private key", "handle, public key"
-    STORE_GENERATE = 0x3A, "label (64), alias (33), options (1), curve", "handle, public key"
+    HELLO = 0x01, Needs.NOTHING, (Part("entropy", ENTROPY_BYTES),), "a JSON object that describes the device"
+    STATE = 0x02, Needs.NOTHING, (), "self-test passed (1), then a byte for each slot: 1 if occupied"
+    SELFTEST = 0x03, Needs.NOTHING, (), "a byte for each test: 1 if passed"
+    NOISE = 0x04, Needs.NOTHING, (), "1,024 raw samples (128), eight to a byte, the oldest in bit 0"
+    RATE = (
+        0x05,
+        Needs.NOTHING,
+        (Part("1 to raise the rate, else 0", 1),),
+        "the high rate (4), 1 if in use (1)",
+    )
+    GOODBYE = 0x06, Needs.OPTIONAL_LOGIN, (), ""
 
-    def __init__(self, code: int, request: str, reply: str) -> None:
+    SCALAR_MULT = (
+        0x10,
+        Needs.SELFTEST,
+        (Part("method", 1), Part("bits", 2), _CURVE, Part("scalar"), Part("element")),
+        "element",
+    )
+    EXCHANGE_ONCE = 0x11, Needs.SELFTEST, (_COFACTOR, _CURVE, _PRIVATE, _PEER), "secret"
+    VERIFY = 0x12, Needs.SELFTEST, (_CURVE, Part("public key"), Part("signature"), *_MESSAGE), ""
+    MORE = (
+        0x13,
+        Needs.SELFTEST,
+        (Part("the first request's id", ID_BYTES), Part("next part")),
+        "as to the first",
+    )
+    PUBLIC_ONCE = 0x14, Needs.SELFTEST, (_CURVE, _PRIVATE), "public key"
+    SIGN_ONCE = 0x15, Needs.SELFTEST, (_CURVE, _PRIVATE, *_MESSAGE), "signature"
+
+    IMPORT = 0x20, Needs.SELFTEST, (_SLOT, _OPTIONS, _CURVE, _PRIVATE), "handle"
+    GENERATE = 0x21, Needs.SELFTEST, (_SLOT, _OPTIONS, _CURVE), "handle"
+    KEY = 0x22, Needs.NOTHING, (_SLOT,), "handle, curve"
+    PUBLIC = 0x23, _USES_KEY, (_HANDLE,), "public key"
+    EXCHANGE = 0x24, _USES_KEY, (_HANDLE, _COFACTOR, _PEER), "secret"
+    ERASE = 0x25, Needs.LOGIN_IF_STORED, (_HANDLE,), ""
+    ERASE_SLOT = 0x26, Needs.NOTHING, (_SLOT,), ""
+    TENTATIVE = 0x27, Needs.NOTHING, (Part("1 to begin, or 0 to keep the keys made since", 1),), ""
+    SIGN = 0x28, _USES_KEY, (_HANDLE, *_MESSAGE), "signature"
+    USAGE = 0x29, Needs.LOGIN_IF_STORED, (_HANDLE,), "the key's usage, as in its options (1)"
+
+    STORE_STATE = (
+        0x30,
+        Needs.FLASH | Needs.OPTIONAL_LOGIN,
+        (),
+        "status (1), offset in the flash (4); of a store, its serial (8), KDF parameters (20)",
+    )
+    STORE_SALT = 0x31, Needs.NOTHING, (), "random bytes (16)"
+    STORE_CREATE = 0x32, Needs.FLASH, (_SEALING_KEY, _KDF_PARAMS), "token (16)"
+    STORE_UNLOCK = 0x33, _STORE, (_SEALING_KEY,), "token (16), the slot of each damaged key (1)"
+    STORE_LOCK = 0x34, Needs.NOTHING, (), ""
+    STORE_CHANGE = (
+        0x35,
+        _STORE | Needs.OPTIONAL_LOGIN,
+        (_SEALING_KEY, Part("the new one", SEALING_KEY_BYTES), _KDF_PARAMS),
+        "a new token (16), if it proved a login",
+    )
+    STORE_RESET = 0x36, Needs.FLASH | Needs.OPTIONAL_LOGIN, (Part("sealing key, or nothing"),), ""
+    STORE_LIST = 0x37, _STORE, (_FIRST_SLOT,), "for the next few keys: handle, the label's length (1), label"
+    STORE_READ = 0x38, _STORE, (_HANDLE, Part("part", 1)), "that part of the record's public data (up to 384)"
+    STORE_IMPORT = 0x39, _STORES_KEY, (*_NAMES, _OPTIONS, _CURVE, _PRIVATE), "handle, public key"
+    STORE_GENERATE = 0x3A, _STORES_KEY, (*_NAMES, _OPTIONS, _CURVE), "handle, public key"
+    STORE_SUMMARIES = (
+        0x3B,
+        _STORE,
+        (_FIRST_SLOT,),
+        "the next slot (1); as `STORE_LIST`, with a summary after each label",
+    )
+
+    def __init__(self, code: int, needs: Needs, request: tuple[Part, ...], reply: str) -> None:
         self.code = code
+        self.needs = needs
         self.request = request
         self.reply = reply
+        # Without a token.
+        self.least_bytes = sum(part.bytes for part in request)
+        self.most_bytes = self.least_bytes if all(part.bytes for part in request) else MAX_FRAME_BYTES
 
 
 class Status(enum.Enum):
@@ -118,16 +195,24 @@ class Status(enum.Enum):
     STORE_EXISTS = 0x55, "the device has a key store already; `litecurve store reset` erases it and its keys"
     STORE_DAMAGED = (
         0x56,
-        "the key store's header is damaged, or a reset was cut short; `litecurve store reset` clears the store",
+        "the key store's header is damaged, or a reset was cut short; `litecurve store reset --forgotten` clears it",
     )
     STORE_TOO_NEW = 0x57, "the key store is in a later format; build and load a newer firmware"
-    STORE_LOCKED = 0x58, "the key store is locked; unlock it with `litecurve store unlock`"
+    STORE_LOCKED = (
+        0x58,
+        "the key store is locked, or this login has ended; unlock it with `litecurve store unlock`",
+    )
     WRONG_PASSPHRASE = 0x59, "the passphrase is wrong"
     STORE_FULL = 0x5A, f"the key store is full, with {STORE_KEYS} keys; erase one first"
     LABEL_TAKEN = 0x5B, "another key has that label; erase it first, overwrite it, or choose another label"
     NO_SUCH_KEY = 0x5C, "the key was erased or replaced"
     KEY_DAMAGED = 0x5D, "its record in the flash is damaged or was altered; erase it, and make a new key"
     KEY_TOO_LARGE = 0x5E, "the key and its curve are too large for the key store; use a slot"
+    RESET_REFUSED = (
+        0x5F,
+        "a reset needs the passphrase or a login; without them, power the device off and on, and within "
+        f"{RESET_SECONDS} seconds make `litecurve store reset --yes --forgotten` its first command",
+    )
 
     def __init__(self, code: int, meaning: str) -> None:
         self.code = code

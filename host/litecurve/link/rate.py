@@ -34,7 +34,7 @@ class Rate:
         return self._port.baudrate != self._boot
 
     def before_request(self, ask: Callable[[bool], bytes], sleep: Callable[[float], None]) -> None:
-        """Raises the rate if that is due. `ask` sends RATE, and gives the reply's body, or b"" if refused."""
+        """Raises the rate if that is due. `ask` sends RATE, and gives the reply's body."""
         if not self.is_high and self._requests >= self._pause:
             self._rise(ask, sleep)
         self._requests += 1

@@ -45,7 +45,8 @@ class Application:
             raise Refusal(CKR.USER_NOT_LOGGED_IN)
 
     def log_out(self) -> None:
-        """Only this program. The board stays unlocked for the others."""
+        """Only this program. Others have logins of their own."""
+        self.board.log_out()
         self.gave_passphrase = False
         self.objects = {
             handle: each for handle, each in self.objects.items() if each.key or not each.has(CKA.PRIVATE)

@@ -3,21 +3,18 @@
 import contextlib
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from litecurve import errors
 from litecurve.curves import registry
 from litecurve.curves.curve import Curve
-from litecurve.device import signatures, turns
-from litecurve.device.device import Device, connect, device_name
-from litecurve.device.key import Key
-from litecurve.device.passphrase import passphrase_bytes
-from litecurve.device.records import Record
-from litecurve.device.refusals import StoreError
-from litecurve.device.store import Entry
-from litecurve.device.usage import Usage
+from litecurve.device import signatures
+from litecurve.device.device import GAP_SECONDS, Device, device_name, open_device
+from litecurve.device.key import Key, Usage
+from litecurve.device.logins import NO_LOGIN, Login, new_passphrase_bytes
+from litecurve.device.records import Entry, Record, StoreError
 from litecurve.link import simulation
-from litecurve.link.protocol import Status
+from litecurve.link.protocol import DEFAULT_BAUDRATE, Command, Status
 from litecurve.pkcs11.standard import CKR, Refusal
 
 WAIT_SECONDS = 30  # for the port; well within the shim's limit on a call
@@ -87,11 +84,11 @@ class Board:
         self.was_locked = False  # when it last said
         self._left_at = 0.0
         self._token: Token | None = None  # if the last turn was a look at it
-        self._keys: dict[Entry, StoredKey] = {}
+        self._login = NO_LOGIN
 
     def token(self) -> Token:
         with self._turn(_Codes(absent=CKR.TOKEN_NOT_PRESENT, unsupported=CKR.TOKEN_NOT_RECOGNIZED)) as device:
-            state, can = device.store._state(), device._can
+            state, can = device.store.state(), device.capabilities
         if not state.exists and state.status is not Status.NO_STORE:
             raise Refusal(CKR.TOKEN_NOT_RECOGNIZED, str(state.refusal()))
         self.was_locked = state.status is not Status.OK
@@ -113,33 +110,31 @@ class Board:
 
     def list_keys(self) -> list[StoredKey]:
         """A damaged record is left out, and hides no other."""
-        found = []
         with self._turn(_Codes()) as device:
-            for entry in device.store._entries():
-                with contextlib.suppress(StoreError, errors.InvalidCurveError, errors.InvalidKeyError):
-                    found.append(self._remembered(device, entry))
-        return found
+            return [_describe(key) for key in device.store.keys().values() if isinstance(key, Key)]
 
     def unlock(self, passphrase: bytes) -> list[str]:
         """Returns the labels of damaged keys."""
         with self._turn(_Codes(bad_input=CKR.PIN_INCORRECT), unlocked=True) as device:
-            damaged = device.store.unlock(passphrase)
-        self._keys = {entry: key for entry, key in self._keys.items() if entry.label not in damaged}
-        return damaged
+            return device.store.unlock(passphrase)
+
+    def log_out(self) -> None:
+        login, self._login = self._login, NO_LOGIN
+        if login.token:
+            with contextlib.suppress(Refusal), self._turn(_Codes()) as device:
+                device.connection.request(Command.GOODBYE, login.token)
 
     def change_passphrase(self, old: bytes, new: bytes) -> None:
         with self._refusing(_Codes(bad_input=CKR.PIN_LEN_RANGE)):
-            passphrase_bytes(new)
+            new_passphrase_bytes(new)
         with self._turn(_Codes(bad_input=CKR.PIN_INCORRECT)) as device:
             device.store.change(old, new)
 
     def generate(self, curve: Curve, label: bytes, usage: Usage, key_id: bytes) -> StoredKey:
         codes = _Codes(unsupported=CKR.CURVE_NOT_SUPPORTED, bad_input=CKR.ATTRIBUTE_VALUE_INVALID)
         with self._turn(codes, unlocked=True) as device:
-            device._can.require(curve)
             text = label.decode(errors="surrogateescape")  # the store refuses what is not UTF-8
-            key = device.store._add(curve, None, text, usage, alias=key_id)
-            return self._remembered(device, Entry(key._handle, str(key.label)))
+            return _describe(device.add_key(curve, None, None, text, usage, key_id=key_id))
 
     def erase(self, key: StoredKey) -> None:
         with self._turn(_Codes(no_such_key=CKR.OBJECT_HANDLE_INVALID), unlocked=True) as device:
@@ -160,20 +155,17 @@ class Board:
         with self._turn(_Codes(bad_input=CKR.MECHANISM_PARAM_INVALID), unlocked=True) as device:
             return _open(device, key).exchange(peer, cofactor)
 
-    def _remembered(self, device: Device, entry: Entry) -> StoredKey:
-        """A record never changes, so it is read once."""
-        if entry not in self._keys:
-            self._keys[entry] = _describe(device, entry)
-        return self._keys[entry]
-
     @contextlib.contextmanager
     def _turn(self, codes: _Codes, unlocked: bool = False) -> Iterator[Device]:
         """With `unlocked`, a block that ends well shows that the store is."""
         self._token = None
-        time.sleep(max(0, self._left_at + turns.GAP_SECONDS - time.monotonic()))
+        time.sleep(max(0, self._left_at + GAP_SECONDS - time.monotonic()))
         try:
-            with self._refusing(codes), turns.wait_for(_connect, WAIT_SECONDS) as device:
-                yield device
+            with self._refusing(codes), _connect(self._login) as device:
+                try:
+                    yield device
+                finally:
+                    self._login = device.connection.login = replace(device.connection.login, keeper="caller")
         finally:
             self._left_at = time.monotonic()
         if unlocked:
@@ -190,20 +182,21 @@ class Board:
             raise Refusal(code, str(error)) from None
 
 
-def _connect() -> Device:
+def _connect(login: Login) -> Device:
     name = device_name(None)
     if simulation.profile_of(name):
         raise errors.LinkError(f"`{name}` is a new simulator each time; name the port of a `litecurve sim`")
-    return connect(name)
+    return open_device(name, DEFAULT_BAUDRATE, False, WAIT_SECONDS, login)
 
 
-def _describe(device: Device, entry: Entry) -> StoredKey:
-    record = device.store._read(entry)
-    key = device.store._key(entry, record)
+def _describe(key: Key) -> StoredKey:
+    record = key.record
+    assert record is not None
+    entry = Entry(key.handle, record.label)
     public = key.curve.family.plain_public(key.curve, record.public)
     return StoredKey(entry, record, key.curve, public, key.usage != "derive", key.usage != "sign")
 
 
 def _open(device: Device, key: StoredKey) -> Key:
     """The board refuses its handle if the key was replaced, or if it is another board."""
-    return device.store._key(key.entry, key.record)
+    return device.store.key(key.entry, key.record)

@@ -84,7 +84,7 @@ def pair(key: StoredKey) -> tuple[Object, Object]:
     key_type = mechanisms.KEY_TYPES[key.curve]
     both: Values = {
         CKA.LABEL: key.entry.label.encode(),
-        CKA.ID: key.record.alias or hashlib.sha1(key.public).digest(),  # as a certificate would name it
+        CKA.ID: key.record.key_id or hashlib.sha1(key.public).digest(),  # as a certificate would name it
         CKA.SUBJECT: b"",
         CKA.KEY_TYPE: key_type.number,
         CKA.EC_PARAMS: mechanisms.parameters_of(key.curve),

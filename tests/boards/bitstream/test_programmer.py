@@ -10,7 +10,7 @@ import serial
 from serial.tools import list_ports
 
 from litecurve import Device
-from litecurve.device.results import SelfTestReport
+from litecurve.device.device import SelfTestReport
 from litecurve.link import link, ports
 from litecurve_boards.bitstream import loader, programmer
 from litecurve_boards.bitstream.build import target_for

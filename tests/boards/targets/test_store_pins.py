@@ -36,7 +36,7 @@ def test_a_key_outlasts_the_power_and_nothing_beside_the_store_changes(name, top
         device.store.create(stores.PASSPHRASE)
         public = device.generate_key(CURVE, label="key").public_bytes()
     region = flash.read_bytes()[offset:][: stores.REGION]
-    sealing_key = stores.sealing_key(stores.PASSPHRASE, stores.stretching_of(region))
+    sealing_key = stores.sealing_key(stores.PASSPHRASE, stores.kdf_params_of(region))
     assert stores.keys_in(region, sealing_key)["key"].public == public
     with Testbench(top, tmp_path) as board:
         device, _ = connected(board)

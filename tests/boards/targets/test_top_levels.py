@@ -8,7 +8,6 @@ import pytest
 
 import litecurve
 from litecurve.device.device import Device
-from litecurve.device.noise import read_window
 from litecurve.link.protocol import FLAG, NOISE_SAMPLES
 from litecurve_boards.bitstream.pins.host import Bridge, SeededLink
 from litecurve_boards.bitstream.pins.testbench import Testbench, TestbenchError
@@ -185,7 +184,7 @@ def test_at_the_real_pace_no_noise_sample_is_missed_and_heartbeats_go_on(tmp_pat
         board.await_verdict()
         device = Device(SeededLink(Bridge(board)))
         with mock.patch.object(board, "received", _Overheard()) as line:
-            samples = read_window(device)
+            samples = device.read_noise()
     cycles = device.last_timing.total_cycles
     assert cycles == pytest.approx(NOISE_SAMPLES * cycles_per_sample, abs=8 * cycles_per_sample)
     assert line.heard.count(FLAG) == 2 + (cycles >> TICK_BITS)

@@ -55,10 +55,11 @@ uint32_t board_high_baudrate(void) { return 0; }
 bool board_rate_is_high(void) { return false; }
 void board_raise_rate(void) {}
 
+bool board_has_just_started(void) { return true; }
 void board_begin_request(void) {}
 uint32_t board_request_cycles(void) { return 0; }
 void board_keep_alive(void) {}
-void board_wipe_stack(void) {}
+void board_wipe_stack(void) { fflush(stdout); } /* which follows each reply */
 
 extern uint8_t chip_bytes[PROTOCOL_STORE_BYTES];
 

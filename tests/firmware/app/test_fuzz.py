@@ -83,6 +83,9 @@ def valid_request(rng, handles, usual, erases, last_id):
         + 2 * (rng.getrandbits(8 * half - 8) & ~0xFF | 1).to_bytes(half)
         + message,
         Command.MORE: last_id + rng.randbytes(rng.choice([0, 3, 32, 64])),
+        Command.SIGN_ONCE: described + private + message,
+        Command.PUBLIC_ONCE: described + private,
+        Command.GOODBYE: b"",
         Command.USAGE: handle,
         Command.HELLO: rng.randbytes(32),
         Command.STATE: b"",
@@ -134,7 +137,11 @@ def test_every_intact_request_gets_one_reply_and_no_memory_is_misused(profile, f
         command, body, element = valid_request(rng, handles, usual, number % 4000 < 3000, last_id)
         request_id = number.to_bytes(ID_BYTES)
         if command is not Command.MORE:
-            last_id = request_id if command in (Command.SIGN, Command.VERIFY) else bytes(ID_BYTES)
+            last_id = (
+                request_id
+                if command in (Command.SIGN, Command.SIGN_ONCE, Command.VERIFY)
+                else bytes(ID_BYTES)
+            )
         if command in (Command.IMPORT, Command.GENERATE):
             handles.append((body[:1] + request_id, element))
         start = (

@@ -14,8 +14,10 @@ from litecurve.link.protocol import (
     FIRST_STORED,
     ID_BYTES,
     REPLY,
+    TOKEN_BYTES,
     VERSION,
     Command,
+    Needs,
     Status,
 )
 from tests import stores
@@ -26,8 +28,14 @@ KEY = b"k" * 32
 CURVES = [
     litecurve.load_curve(name) for name in ("P-256", "P-256", "Ed25519", "X25519", "K-163", "P-521", "B-571")
 ]
-# Tests with other chips provide the first three. No profile here has a curve that is too large.
-NOT_REACHED = {Status.NO_FLASH, Status.FLASH_PROTECTED, Status.FLASH_FAILED, Status.KEY_TOO_LARGE}
+# Other tests provide these, but for a curve that is too large, which no profile here has.
+NOT_REACHED = {
+    Status.NO_FLASH,
+    Status.FLASH_PROTECTED,
+    Status.FLASH_FAILED,
+    Status.KEY_TOO_LARGE,
+    Status.RESET_REFUSED,
+}
 
 
 def key_parts(rng):
@@ -68,22 +76,25 @@ def hostile_region(rng, version):
     return region[: stores.REGION], handles, secrets
 
 
-def request(rng, handles):
+def request(rng, handles, token):
     handle, element = rng.choice(handles)
     described, private, _ = key_parts(rng)
     label = f"key {rng.randrange(60)}".encode()
-    new = struct.pack("64s33p", label, b"alias") + bytes([rng.choice([0, 0, 1, 0x10, 0x21])]) + described
+    new = struct.pack("64s33p", label, b"key_id") + bytes([rng.choice([0, 0, 1, 0x10, 0x21])]) + described
     rare = {
         Command.STORE_LOCK: b"",
-        Command.STORE_RESET: b"",
-        Command.STORE_CHANGE: 2 * KEY + stores.STRETCHING,
+        Command.GOODBYE: b"",
+        Command.HELLO: bytes(32),
+        Command.STORE_RESET: rng.choice([b"", b"", KEY]),
+        Command.STORE_CHANGE: 2 * KEY + stores.KDF_PARAMS,
     }
     bodies = {
         Command.STORE_STATE: b"",
         Command.STORE_SALT: b"",
-        Command.STORE_CREATE: KEY + stores.STRETCHING,
+        Command.STORE_CREATE: KEY + stores.KDF_PARAMS,
         Command.STORE_UNLOCK: KEY,
         Command.STORE_LIST: bytes([rng.choice([0, handle[0], 0x9F, 0xA0])]),
+        Command.STORE_SUMMARIES: bytes([rng.choice([0, handle[0], 0x80, 0xA0])]),
         Command.STORE_READ: handle + bytes([rng.choice([0, 0, 1, 2, 3, 255])]),
         Command.STORE_IMPORT: new + private,
         Command.STORE_GENERATE: new,
@@ -94,7 +105,22 @@ def request(rng, handles):
         Command.ERASE: handle,
     }
     command, body = rng.choice(list((rare if rng.random() < 0.03 else bodies).items()))
-    return command, mutated(body, rng)[:1200] if rng.random() < 0.5 else body
+    if command.needs & (Needs.LOGIN | Needs.LOGIN_IF_STORED | Needs.OPTIONAL_LOGIN) and rng.random() < 0.9:
+        body += token
+    return command, mutated(body, rng)[:1200] if rng.random() < 0.4 else body
+
+
+def reply_to(running, number, command, body):
+    running.stdin.write(framing.encode(bytes([VERSION, command.code]) + number.to_bytes(ID_BYTES) + body))
+    running.stdin.flush()
+    decoder, frames = framing.Decoder(), []
+    while not frames:
+        data = running.stdout.read1()
+        assert data, running.stderr.read().decode()
+        frames = [frame for frame in decoder.feed(data) if frame != b""]
+    (reply,) = frames
+    assert int.from_bytes(reply[2:10]) == number
+    return reply
 
 
 @pytest.mark.parametrize("profile", ["standard", pytest.param("wide", marks=pytest.mark.long)])
@@ -105,21 +131,17 @@ def test_every_request_is_answered_without_misusing_memory_or_showing_a_secret(
     for run in range(1000 if full else 50):
         region, handles, secrets = hostile_region(rng, version=2 if run % 10 == 0 else 1)
         (tmp_path / "region").write_bytes(region)
-        requests = [(Command.HELLO, bytes(32)), *(request(rng, handles) for _ in range(100))]
-        stream = b"".join(
-            framing.encode(bytes([VERSION, command.code]) + number.to_bytes(ID_BYTES) + body)
-            for number, (command, body) in enumerate(requests)
-        )
-        ran = subprocess.run(
-            [firmware(profile)], cwd=tmp_path, input=stream, capture_output=True, check=False
-        )
-        assert ran.returncode == 0, ran.stderr.decode()
-        replies = [frame for frame in framing.Decoder().feed(ran.stdout) if frame]
-        assert [int.from_bytes(reply[2:10]) for reply in replies] == list(range(len(requests)))
-        assert not any(secret in b"".join(replies) for secret in (KEY, *secrets))
-        reached |= {
-            (command, reply[1] ^ REPLY) for (command, _), reply in zip(requests, replies, strict=True)
-        }
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        with subprocess.Popen([firmware(profile)], cwd=tmp_path, **pipes) as running:
+            token = bytes(TOKEN_BYTES)
+            for number in range(100):
+                command, body = request(rng, handles, token) if number else (Command.HELLO, bytes(32))
+                reply = reply_to(running, number, command, body)
+                assert not any(secret in reply for secret in (KEY, *secrets))
+                reached.add((command, reply[1] ^ REPLY))
+                if command in (Command.STORE_CREATE, Command.STORE_UNLOCK, Command.STORE_CHANGE):
+                    token = reply[18:][:TOKEN_BYTES] or token
+        assert running.returncode == 0
     # This core answers at random, so no signature passes its check.
     succeeded = {command for command, code in reached if code == Status.OK.code}
     assert succeeded | {Command.SIGN} == {command for command, _ in reached}

@@ -10,7 +10,7 @@ from tests.stores import KEYS, REGION, Stored
 
 STATUSES = {status.code: status for status in Status}
 KEY, NEW_KEY = b"k" * 32, b"n" * 32
-NEW_STRETCHING = bytes([1, 17, 8, 1]) + b"the second salt."
+NEW_KDF_PARAMS = bytes([1, 17, 8, 1]) + b"the second salt."
 DAMAGED = "damaged"
 
 Tear = enum.IntEnum(
@@ -29,7 +29,7 @@ class _NewKey(ctypes.Structure):
     _fields_ = [
         *((name, ctypes.c_char_p) for name in ("names", "public", "description", "private")),
         *((name, ctypes.c_size_t) for name in ("public_bytes", "description_bytes", "private_bytes")),
-        ("limit", ctypes.c_uint8),
+        ("usage", ctypes.c_uint8),
         ("overwrites", ctypes.c_bool),
     ]
 
@@ -75,7 +75,7 @@ class Board:
         return STATUSES[self.c.store_open()]
 
     def create(self, key=KEY):
-        return STATUSES[self.c.store_create(self.c.store_open(), key, stores.STRETCHING)]
+        return STATUSES[self.c.store_create(self.c.store_open(), key, stores.KDF_PARAMS)]
 
     def reset(self):
         return STATUSES[self.c.store_reset(self.c.store_open())]
@@ -85,14 +85,15 @@ class Board:
         return STATUSES[self.c.store_unlock(key)] if state in (Status.OK, Status.STORE_LOCKED) else state
 
     def change(self, key=KEY, new_key=NEW_KEY):
-        return STATUSES[self.c.store_change(self.c.store_open(), key, new_key, NEW_STRETCHING)]
+        self.c.store_open()
+        return STATUSES[self.c.store_change(key, new_key, NEW_KDF_PARAMS)]
 
     def add(self, stored, overwrites=False):
         parts = stored.public, stored.description, stored.private
-        names = struct.pack("64s33p", stored.label.encode(), stored.alias)
-        key = _NewKey(names, *parts, *map(len, parts), stored.limit, overwrites)
-        position, key_id = ctypes.create_string_buffer(1), ctypes.create_string_buffer(8)
-        return STATUSES[self.c.store_open() or self.c.store_add(ctypes.byref(key), position, key_id)]
+        names = struct.pack("64s33p", stored.label.encode(), stored.key_id)
+        key = _NewKey(names, *parts, *map(len, parts), stored.usage, overwrites)
+        position, drawn_id = ctypes.create_string_buffer(1), ctypes.create_string_buffer(8)
+        return STATUSES[self.c.store_open() or self.c.store_add(ctypes.byref(key), position, drawn_id)]
 
     def erase(self, label):
         state = self.c.store_open()
@@ -108,17 +109,17 @@ class Board:
             found[label] = DAMAGED
             if (status := STATUSES[self.c.store_read(record, *handle)]) is not Status.KEY_DAMAGED:
                 assert status is Status.OK
-                public_bytes, secret_bytes, alias, limit, size = struct.unpack_from("<32xHH68x33pBH", record)
+                public_bytes, secret_bytes, key_id, usage, size = struct.unpack_from("<32xHH68x33pBH", record)
                 public, private = record.raw[140 : 36 + public_bytes], record.raw[36 + public_bytes :]
                 found[label] = Stored(
-                    label, private[:secret_bytes], public[:size], public[size:], limit, alias
+                    label, private[:secret_bytes], public[:size], public[size:], usage, key_id
                 )
         return found
 
     def _listed(self):
-        key_id, name = ctypes.create_string_buffer(8), ctypes.create_string_buffer(68)
+        drawn_id, name = ctypes.create_string_buffer(8), ctypes.create_string_buffer(68)
         return [
-            (name.raw[:64].rstrip(b"\0").decode(errors="replace"), (position, key_id.raw))
+            (name.raw[:64].rstrip(b"\0").decode(errors="replace"), (position, drawn_id.raw))
             for position in range(KEYS)
-            if self.c.store_identify(position, key_id, name)
+            if self.c.store_identify(position, drawn_id, name)
         ]

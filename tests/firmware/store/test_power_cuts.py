@@ -96,7 +96,7 @@ def test_once_the_new_state_is_unlocked_nothing_of_the_old_can_be_read(board, na
     case = CASES[name]
     image, writes = writes_of(board, case)
     old_cell = image[0][stores.cell_at(0) :]
-    traces = [old_cell[8:24], old_cell[40 + 369 :][:32], *[stores.STRETCHING[4:]] * (name == "change")]
+    traces = [old_cell[8:24], old_cell[40 + 369 :][:32], *[stores.KDF_PARAMS[4:]] * (name == "change")]
     assert all(trace in image[0] for trace in traces)
     completed = 0
     for write, tear in itertools.product(range(writes), (Tear.NOTHING, Tear.FIRST_HALF, Tear.LAST_HALF)):

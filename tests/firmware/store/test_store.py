@@ -7,7 +7,7 @@ import pytest
 
 from litecurve.link.protocol import Status
 from tests import stores
-from tests.firmware.store.board import DAMAGED, KEY, NEW_KEY, NEW_STRETCHING, sample
+from tests.firmware.store.board import DAMAGED, KEY, NEW_KDF_PARAMS, NEW_KEY, sample
 from tests.stores import CELL, KEYS, REGION, SECTOR, cell_at
 
 THREE = {label: sample(label) for label in ("first", "second", "third")}
@@ -61,15 +61,15 @@ def test_reading_and_unlocking_write_nothing_and_a_locked_store_keeps_its_secret
 
 
 @pytest.mark.parametrize("is_unlocked", [False, True])
-def test_a_wrong_key_changes_nothing_and_a_new_one_keeps_the_lock_as_it_was(board, region, is_unlocked):
+def test_a_wrong_key_changes_nothing_and_a_new_one_seals_every_key(board, region, is_unlocked):
     board.load(region)
     state = board.unlock() if is_unlocked else Status.STORE_LOCKED
     assert (board.unlock(NEW_KEY), board.change(NEW_KEY, NEW_KEY)) == (Status.WRONG_PASSPHRASE,) * 2
     assert (board.create(), board.state(), board["writes"]) == (Status.STORE_EXISTS, state, 0)
-    assert (board.change(), board.state()) == (Status.OK, state)
+    assert (board.change(), board.state()) == (Status.OK, Status.OK)
     assert (board.unlock(KEY), board.unlock(NEW_KEY)) == (Status.WRONG_PASSPHRASE, Status.OK)
-    assert (stores.stretching_of(board.flash), stores.keys_in(board.flash, NEW_KEY)) == (
-        NEW_STRETCHING,
+    assert (stores.kdf_params_of(board.flash), stores.keys_in(board.flash, NEW_KEY)) == (
+        NEW_KDF_PARAMS,
         THREE,
     )
 

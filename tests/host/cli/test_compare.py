@@ -10,8 +10,7 @@ import pytest
 
 import litecurve
 from litecurve.cli import compare
-from litecurve.device.device import Device
-from litecurve.device.results import ScalarMultResult
+from litecurve.device.device import Device, ScalarMultResult
 from tests.checkout import ROOT
 from tests.host.cli.support import done, refusal
 

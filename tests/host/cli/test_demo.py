@@ -8,7 +8,7 @@ import pytest
 
 import litecurve
 from litecurve import Device, Key
-from litecurve.device.results import SelfTestReport
+from litecurve.device.device import SelfTestReport
 from tests import vectors
 from tests.checkout import ROOT
 from tests.host.cli.support import done, refusal

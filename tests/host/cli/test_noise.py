@@ -31,7 +31,7 @@ def scripted(monkeypatch):
                 status, body = (answer, b"") if isinstance(answer, Status) else (Status.OK, answer)
                 return Reply(status=status, timing=Timing(0, 0), body=body)
 
-        monkeypatch.setattr("litecurve.device.device.Capabilities", lambda _: None)
+        monkeypatch.setattr("litecurve.device.connection.Capabilities", lambda _: None)
         monkeypatch.setattr(Target, "connect", lambda _: contextlib.nullcontext(Device(Link())))
 
     return lambda *answers: script(b"hello", *answers)
@@ -59,8 +59,7 @@ def test_each_sample_gets_a_byte_in_the_order_of_its_taking(bare, scripted, coun
 @pytest.mark.parametrize(
     ("answer", "status", "words"),
     [
-        (Status.BAD_COMMAND, 1, "too old to give raw samples; load a newer one"),
-        (Status.SELFTEST_FAILED, 1, "too old"),
+        (Status.BAD_COMMAND, 1, "build and load a newer one"),
         (bytes(127), 1, "sent 1016 samples"),
         (LinkError("it was unplugged"), 1, "unplugged"),
         (KeyboardInterrupt(), 130, "interrupted"),

@@ -8,7 +8,7 @@ import pytest
 
 from litecurve import Device
 from litecurve.curves import registry
-from litecurve.device.results import SelfTestReport
+from litecurve.device.device import SelfTestReport
 from tests.checkout import ROOT
 from tests.host.cli.support import PATIENCE, done, lasting_simulator, refusal
 

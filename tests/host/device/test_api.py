@@ -75,7 +75,7 @@ def test_a_stale_key_never_acts_on_the_slots_next_key(device):
 @pytest.mark.parametrize("slot", [None, 5])
 @pytest.mark.parametrize("is_sent", [False, True])
 def test_an_interrupted_call_leaves_no_new_key_and_keeps_the_old_ones(device, monkeypatch, slot, is_sent):
-    old, request = device.import_key(TOY, 5), device._link.request
+    old, request = device.import_key(TOY, 5), device.connection.link.request
 
     def interrupted(command, *rest):
         if command is Command.ERASE:
@@ -85,7 +85,7 @@ def test_an_interrupted_call_leaves_no_new_key_and_keeps_the_old_ones(device, mo
 
     for make in (lambda: device.generate_key(TOY, slot), lambda: device.import_key(TOY, 6, slot)):
         with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-            patch.setattr(device._link, "request", interrupted)
+            patch.setattr(device.connection.link, "request", interrupted)
             make()
         assert [each.number for each in device.info().slots if each.curve] == [old.slot]
 
@@ -93,7 +93,7 @@ def test_an_interrupted_call_leaves_no_new_key_and_keeps_the_old_ones(device, mo
 @pytest.mark.parametrize(("p", "cause"), [(21, "composite"), (23, "not on the curve")])
 def test_another_programs_unsound_curve_is_named_and_can_be_erased(device, p, cause):
     curve = bytes([1, 0, 5, 1, 1, p, 1, 1, 4, 0, 2, 7, 4])
-    assert device._link.request(Command.IMPORT, b"\0\0" + curve + b"\3").status is Status.OK
+    assert device.connection.link.request(Command.IMPORT, b"\0\0" + curve + b"\3").status is Status.OK
     with pytest.raises(InvalidCurveError, match=f"slot 0 .*{cause}.*erase it"):
         device.key(0)
     assert device.info().slots[0].curve.modulus == p

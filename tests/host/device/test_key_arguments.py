@@ -5,11 +5,10 @@ from cryptography.hazmat.primitives import serialization as forms
 from cryptography.hazmat.primitives.asymmetric import ec, x25519
 
 import litecurve
-from litecurve import InvalidKeyError, Point
+from litecurve import InvalidKeyError, Point, keyfiles
 from litecurve.curves import reference
-from litecurve.curves.encoding import decode_public, encode_public, shared_secret
-from litecurve.device.arguments import peer_bytes, private_and_public
-from litecurve.device.halves import check_halves
+from litecurve.curves.encoding import encode_public
+from litecurve.device.key import peer_bytes
 
 TOY = litecurve.load_curve(
     {"field": {"type": "prime", "p": 23}, "a": 1, "b": 1, "gx": 17, "gy": 3, "n": 7, "cofactor": 4}
@@ -37,12 +36,11 @@ def public_forms(key):
 
 
 @pytest.mark.parametrize("name", PAIRS)
-def test_every_form_gives_the_same_key(name):
+def test_every_form_gives_the_same_key(device, name):
     curve, key = litecurve.load_curve(name), PAIRS[name][0]
-    (private,) = {private_and_public(curve, form)[0] for form in private_forms(key)}
     (public,) = {peer_bytes(curve, form) for form in public_forms(key)}
-    k = curve.family.scalar_of(private)
-    assert public == encode_public(curve, reference.scalar_mult(curve, k, curve.generator))
+    assert {device.public_key_once(curve, form) for form in private_forms(key)} == {public}
+    assert public_forms(key)[1].endswith(public)
 
 
 @pytest.mark.parametrize("name", PAIRS)
@@ -53,9 +51,10 @@ def test_files_and_key_objects_agree_with_openssl(device, name):
     assert device.exchange_once(name, own, public_forms(peer)[1]) == secret
 
 
-def test_raw_x25519_bytes_are_never_taken_for_text():
+def test_raw_x25519_bytes_are_never_taken_for_text(device):
     curve, digits = litecurve.load_curve("X25519"), b"0123456789abcdef" * 2
-    assert private_and_public(curve, digits) == (digits, None)
+    public = x25519.X25519PrivateKey.from_private_bytes(digits).public_key().public_bytes_raw()
+    assert device.public_key_once(curve, digits) == public
     assert peer_bytes(curve, digits) == digits
 
 
@@ -71,16 +70,13 @@ def test_a_key_of_the_wrong_curve_or_kind_is_named(device):
             device.exchange_once("P-192", private, public)
 
 
-def test_only_a_keys_own_public_key_passes():
-    def exchange(curve, k, peer):
-        assert 0 < k < curve.n
-        return shared_secret(curve, reference.scalar_mult(curve, k, decode_public(curve, peer)))
-
-    for k in range(1, TOY.n):
+def test_only_a_keys_own_public_key_passes(device, full):
+    points = [Point(x, y) for x in range(23) for y in range(23) if reference.contains(TOY, Point(x, y))]
+    for k in (1, TOY.n - 2)[: 1 + full]:
         passed = []
-        for point in (Point(x, y) for x in range(24) for y in range(24)):
+        for point in (*points, Point(0, 0), Point(17 + 23, 3)):
             try:
-                check_halves(TOY, k, encode_public(TOY, point), exchange)
+                device.public_key_once(TOY, keyfiles.PrivateKey(TOY, k, encode_public(TOY, point)))
                 passed.append(point)
             except InvalidKeyError as error:
                 assert "does not match" in str(error)

@@ -14,7 +14,6 @@ from litecurve.curves import ecdsa, reference
 from litecurve.curves.encoding import decode_public
 from litecurve.device import signatures
 from litecurve.device.capabilities import Capabilities
-from litecurve.device.usage import limit_bits, usage_of
 from litecurve.keyfiles import PrivateKey
 
 P256, ED25519 = load_curve("P-256"), load_curve("Ed25519")
@@ -44,8 +43,10 @@ def test_ecdsa_on_a_message_or_its_digest(device):
 )
 def test_ed25519_gives_openssls_bytes(device, monkeypatch, size):
     key, message = device.import_key("Ed25519", SEED), random.Random(size).randbytes(size)
-    request, replies = device._link.request, []
-    monkeypatch.setattr(device._link, "request", lambda *call: replies.append(request(*call)) or replies[-1])
+    request, replies = device.connection.link.request, []
+    monkeypatch.setattr(
+        device.connection.link, "request", lambda *call: replies.append(request(*call)) or replies[-1]
+    )
     assert key.sign(message) == THEIRS.sign(message)
     assert device.last_timing.total_cycles == sum(reply.timing.total_cycles for reply in replies)
     assert (len(replies) > 1) == bool(size)
@@ -166,8 +167,6 @@ def capabilities(profile, **more):
 @pytest.mark.parametrize(
     ("can", "curve", "cause"),
     [
-        (capabilities("standard"), "P-256", "too old"),
-        (capabilities("standard"), "Ed25519", "too old"),
         (capabilities("ecc-prime"), "P-256", "use the profile `standard`"),
         (capabilities("small-prime", signing=[1]), "Ed25519", "use the profile `standard`"),
         (capabilities("standard", signing=[1]), "P-384", "up to 256; use the profile `wide`"),
@@ -177,8 +176,3 @@ def capabilities(profile, **more):
 def test_a_device_that_cannot_sign_says_what_can(can, curve, cause):
     with pytest.raises(UnsupportedError, match=cause):
         can.require_signing(load_curve(curve))
-
-
-def test_firmware_without_signatures_hears_nothing_of_usage():
-    old = capabilities("standard")
-    assert (limit_bits(old, P256, "derive"), usage_of(old, P256, ask_limit=None)) == (0, "derive")

@@ -8,13 +8,12 @@ import pytest
 
 import litecurve
 from litecurve import LinkError
-from litecurve.device import turns
 from litecurve.link import framing, ports
 from litecurve.link.protocol import DEFAULT_BAUDRATE, FLAG, VERSION, Command
 
 
 def test_keys_outlast_a_client_and_a_second_one_is_told_busy(either, monkeypatch):
-    monkeypatch.setattr(turns, "WAIT_SECONDS", 0.1)
+    monkeypatch.setattr("litecurve.device.device.WAIT_SECONDS", 0.1)
     with litecurve.connect(either) as device:
         device.import_key("P-192", 3, slot=5, overwrite=True)
         with pytest.raises(LinkError, match="is busy; close the other"):

@@ -3,6 +3,7 @@
 import random
 
 import pytest
+import serial
 
 from litecurve import LinkError
 from litecurve.link import framing, link
@@ -41,8 +42,8 @@ class Line:
     def sleep(self, seconds):
         self.now += seconds
 
-    def hello(self):
-        return link.Link(self, "COM9", clock=self).request(Command.HELLO, bytes(32)).body
+    def hello(self, patience=1):
+        return link.Link(self, "COM9", patience, clock=self).request(Command.HELLO, bytes(32)).body
 
 
 def answer(frame):
@@ -109,6 +110,35 @@ def test_a_line_that_damages_every_request_is_named():
     with pytest.raises(LinkError, match="frames keep arriving damaged; try another cable"):
         port.hello()
     assert port.attempts == link.MAX_ATTEMPTS
+
+
+class SlowDevice(Line):
+    """It works on the first request for a minute, with its flags far apart, and reads nothing meanwhile."""
+
+    def __init__(self, gap, room):
+        super().__init__(answer)
+        self.gap, self.room, self.flags = gap, room, 0
+
+    def write(self, frame):
+        self.attempts, self.frame = self.attempts + 1, frame
+        if self.attempts > self.room:
+            raise serial.SerialTimeoutException
+
+    def read(self, size):
+        self.now += 0.02
+        if self.now > 60:
+            return answer(self.frame)
+        is_due = self.now > self.gap * (self.flags + 1)
+        self.flags += is_due
+        return bytes([FLAG]) * is_due
+
+
+@pytest.mark.parametrize(("gap", "most_attempts"), [(0.3, 1), (0.7, 3), (1.5, 5), (3, 9)])
+@pytest.mark.parametrize("room", [1, 100])
+def test_a_slow_device_is_waited_for_and_not_flooded_with_repeats(gap, most_attempts, room):
+    port = SlowDevice(gap, room)
+    assert port.hello(patience=3) == LONGEST_HELLO  # as once it is connected
+    assert port.attempts <= most_attempts
 
 
 def test_a_board_that_goes_is_called_unplugged():

@@ -40,7 +40,7 @@ def refusal_in_a_child(action):
 def test_a_child_is_refused_by_name_even_if_the_lock_was_held(address):
     with litecurve.connect(address) as device:
         key = device.import_key(TOY, 5)
-        with device._link._lock:
+        with device.connection.link._lock:
             for action in (device.info, key.public_bytes, lambda: device.generate_key(TOY)):
                 refusal = refusal_in_a_child(action)
                 assert f"belongs to process {os.getpid()}, and cannot be used after a fork" in refusal

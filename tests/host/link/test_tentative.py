@@ -6,7 +6,6 @@ import subprocess
 import pytest
 
 import litecurve
-from litecurve.device.tentative import tentative_keys
 from litecurve.link import framing
 from litecurve.link.protocol import Command, Status
 from tests.host.cli.support import LITECURVE, clean_environment
@@ -21,12 +20,12 @@ def used_slots(address):
 def test_only_the_keys_of_an_unfinished_block_go(address):
     with litecurve.connect(address) as device:
         device.import_key("K-163", 2, slot=0)
-        with tentative_keys(device):
+        with device.tentative_keys():
             device.import_key("K-163", 3, slot=1)
-        with pytest.raises(ZeroDivisionError), tentative_keys(device):
+        with pytest.raises(ZeroDivisionError), device.tentative_keys():
             device.import_key("K-163", 4, slot=2)
             raise ZeroDivisionError
-        assert device._link.request(Command.TENTATIVE, b"\2").status is Status.BAD_REQUEST
+        assert device.connection.link.request(Command.TENTATIVE, b"\2").status is Status.BAD_REQUEST
     with litecurve.connect(address) as device:
         device.import_key("K-163", 5, slot=3)
     assert used_slots(address) == [0, 1, 3]

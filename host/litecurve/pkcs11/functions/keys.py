@@ -3,7 +3,7 @@
 import secrets
 
 from litecurve.curves.curve import Curve
-from litecurve.device.usage import Usage
+from litecurve.device.key import Usage
 from litecurve.pkcs11 import mechanisms, objects
 from litecurve.pkcs11.application import Application
 from litecurve.pkcs11.messages import Mechanism, Output, Template, numbers

@@ -5,7 +5,7 @@ from collections import defaultdict
 from importlib import metadata
 
 from litecurve.curves.curve import Curve
-from litecurve.device.passphrase import MAX_PASSPHRASE_BYTES
+from litecurve.device.logins import MAX_PASSPHRASE_BYTES
 from litecurve.pkcs11 import mechanisms
 from litecurve.pkcs11.application import SLOT, Application
 from litecurve.pkcs11.board import Token

@@ -1,10 +1,9 @@
-#include "commands.h"
-
-#include "board/memory.h"
+/* The commands that make, use and erase keys, but for signing. */
+#include "link/commands.h"
 #include "random/blinders.h"
 #include "random/random.h"
 
-int command_take_curve(command_call *call, litecurve_curve *curve) {
+int take_curve(command_call *call, litecurve_curve *curve) {
     litecurve_status status = litecurve_parse_curve(curve, call->body, call->left);
     if (status == LITECURVE_OK) {
         take(call, curve->description_bytes);
@@ -12,10 +11,10 @@ int command_take_curve(command_call *call, litecurve_curve *curve) {
     return status;
 }
 
-int command_take_key(command_call *call, key_slot **slot) {
-    const uint8_t *handle = take(call, COMMAND_HANDLE_BYTES);
-    if (handle == NULL) {
-        return STATUS_BAD_REQUEST;
+int take_key(command_call *call, key_slot **slot) {
+    const uint8_t *handle = take(call, PROTOCOL_HANDLE_BYTES);
+    if (is_stored(handle)) {
+        return unseal(*slot = slots_spare(), handle);
     }
     int status = slots_find(slot, handle[0]);
     return status == LITECURVE_OK && memcmp((*slot)->id, handle + 1, PROTOCOL_ID_BYTES) != 0
@@ -28,10 +27,10 @@ static void reply_with_handle(command_call *call, const key_slot *slot) {
     reply_with(call, slot->id, PROTOCOL_ID_BYTES);
 }
 
-static int scalar_mult(command_call *call) {
+int command_scalar_mult(command_call *call) {
     litecurve_curve *curve = slots_spare_curve();
     const uint8_t *options = take(call, 3);
-    int status = options != NULL ? command_take_curve(call, curve) : STATUS_BAD_REQUEST;
+    int status = take_curve(call, curve);
     if (status != LITECURVE_OK) {
         return status;
     }
@@ -44,7 +43,7 @@ static int scalar_mult(command_call *call) {
                                  element, (litecurve_method)options[0]);
 }
 
-const uint32_t *command_blinders(const command_call *call, size_t count) {
+const uint32_t *take_blinders(const command_call *call, size_t count) {
     return call->known_blinders != NULL ? call->known_blinders : blinders_take(count);
 }
 
@@ -52,7 +51,7 @@ static bool blind(const command_call *call, const litecurve_curve *curve) {
     if (!LC_COUNTERMEASURES) {
         return true;
     }
-    const uint32_t *random = command_blinders(call, litecurve_random_words(curve));
+    const uint32_t *random = take_blinders(call, litecurve_random_words(curve));
     litecurve_blind_next(call->core, random);
     return random != NULL;
 }
@@ -61,7 +60,7 @@ static bool blind(const command_call *call, const litecurve_curve *curve) {
 static int agree(command_call *call, const litecurve_curve *curve, const uint8_t *private_key,
                  const uint8_t *cofactor) {
     const uint8_t *peer = take_rest(call, curve->element_bytes);
-    if (private_key == NULL || cofactor == NULL || *cofactor > 1 || peer == NULL) {
+    if (private_key == NULL || *cofactor > 1 || peer == NULL) {
         return STATUS_BAD_REQUEST;
     }
     if (!blind(call, curve)) {
@@ -71,26 +70,26 @@ static int agree(command_call *call, const litecurve_curve *curve, const uint8_t
                                        private_key, peer, *cofactor);
 }
 
-static int exchange_once(command_call *call) {
+int command_exchange_once(command_call *call) {
     litecurve_curve *curve = slots_spare_curve();
     const uint8_t *cofactor = take(call, 1);
-    int status = command_take_curve(call, curve);
+    int status = take_curve(call, curve);
     return status == LITECURVE_OK ? agree(call, curve, take(call, curve->private_bytes), cofactor) : status;
 }
 
-static int exchange(command_call *call) {
+int command_exchange(command_call *call) {
     key_slot *slot;
-    int status = command_take_key(call, &slot);
+    int status = take_key(call, &slot);
     if (status != LITECURVE_OK) {
         return status;
     }
-    return slot->limit & PROTOCOL_ONLY_SIGNS
+    return slot->usage & PROTOCOL_ONLY_SIGNS
                ? STATUS_WRONG_USAGE
                : agree(call, slots_curve(slot), slot->private_key, take(call, 1));
 }
 
-int command_prepare_signing(command_call *call, litecurve_signing_key *key, const litecurve_curve *curve,
-                            const uint8_t *private_key) {
+int prepare_signing(command_call *call, litecurve_signing_key *key, const litecurve_curve *curve,
+                    const uint8_t *private_key) {
     if (!LC_SIGNS || curve->signature_bytes == 0) {
         litecurve_wipe(key, sizeof *key);
         return LITECURVE_OK;
@@ -106,20 +105,19 @@ int command_prepare_signing(command_call *call, litecurve_signing_key *key, cons
 }
 
 static bool are_options(uint8_t options) {
-    uint8_t limit = options & (uint8_t)~PROTOCOL_OVERWRITE;
-    return limit == 0 || limit == PROTOCOL_ONLY_SIGNS || limit == PROTOCOL_ONLY_DERIVES;
+    uint8_t usage = options & (uint8_t)~PROTOCOL_OVERWRITE;
+    return usage == 0 || usage == PROTOCOL_ONLY_SIGNS || usage == PROTOCOL_ONLY_DERIVES;
 }
 
 /* A slot's old key stays until the new one is known to be good. */
-int command_new_key(command_call *call, bool generate, key_slot *slot) {
+int make_key(command_call *call, bool generates, key_slot *slot) {
     litecurve_curve *curve = slots_spare_curve();
     const uint8_t *number = take(call, slot == NULL), *options = take(call, 1), *description = call->body;
-    int status =
-        options != NULL && are_options(*options) ? command_take_curve(call, curve) : STATUS_BAD_REQUEST;
+    int status = are_options(*options) ? take_curve(call, curve) : STATUS_BAD_REQUEST;
     if (status != LITECURVE_OK || curve->private_bytes == 0) {
         return status != LITECURVE_OK ? status : LITECURVE_NO_ORDER;
     }
-    const uint8_t *given = take_rest(call, generate ? 0 : curve->private_bytes);
+    const uint8_t *given = take_rest(call, generates ? 0 : curve->private_bytes);
     if (given == NULL) {
         return STATUS_BAD_REQUEST;
     }
@@ -128,16 +126,16 @@ int command_new_key(command_call *call, bool generate, key_slot *slot) {
         return status;
     }
     uint8_t drawn[LITECURVE_MAX_PRIVATE_BYTES];
-    const uint8_t *private_key = generate ? drawn : given;
+    const uint8_t *private_key = generates ? drawn : given;
     litecurve_signing_key signing_key;
-    status = generate ? random_private_key(drawn, curve) : (int)litecurve_check_private(curve, given);
+    status = generates ? random_private_key(drawn, curve) : (int)litecurve_check_private(curve, given);
     if (status == LITECURVE_OK) {
-        status = command_prepare_signing(call, &signing_key, curve, private_key);
+        status = prepare_signing(call, &signing_key, curve, private_key);
     }
     if (status == LITECURVE_OK) {
         slots_fill(slot, call->id, description, curve->description_bytes, private_key);
         slot->signing_key = signing_key;
-        slot->limit = *options & (uint8_t)~PROTOCOL_OVERWRITE;
+        slot->usage = *options & (uint8_t)~PROTOCOL_OVERWRITE;
         reply_with_handle(call, slot);
     }
     litecurve_wipe(drawn, sizeof drawn);
@@ -145,10 +143,13 @@ int command_new_key(command_call *call, bool generate, key_slot *slot) {
     return status;
 }
 
-int command_describe_key(command_call *call) {
+int command_import(command_call *call) { return make_key(call, false, NULL); }
+
+int command_generate(command_call *call) { return make_key(call, true, NULL); }
+
+int command_key(command_call *call) {
     key_slot *slot;
-    const uint8_t *number = take_rest(call, 1);
-    int status = number != NULL ? slots_find(&slot, *number) : STATUS_BAD_REQUEST;
+    int status = slots_find(&slot, *call->body);
     if (status == LITECURVE_OK) {
         reply_with_handle(call, slot);
         reply_with(call, slot->description, slot->description_bytes);
@@ -156,54 +157,55 @@ int command_describe_key(command_call *call) {
     return status;
 }
 
-int command_publish(command_call *call, const litecurve_curve *curve, const uint8_t *private_key) {
+int reply_with_public_key(command_call *call, const litecurve_curve *curve, const uint8_t *private_key) {
     if (!blind(call, curve)) {
         return STATUS_NOISE_FAILED;
     }
     return litecurve_public_key(call->core, extend_reply(call, curve->public_bytes), curve, private_key);
 }
 
-static int public_key(command_call *call) {
+int command_public(command_call *call) {
     key_slot *slot;
-    int status = call->left == COMMAND_HANDLE_BYTES ? command_take_key(call, &slot) : STATUS_BAD_REQUEST;
-    return status == LITECURVE_OK ? command_publish(call, slots_curve(slot), slot->private_key) : status;
+    int status = take_key(call, &slot);
+    return status == LITECURVE_OK ? reply_with_public_key(call, slots_curve(slot), slot->private_key)
+                                  : status;
 }
 
 int command_public_once(command_call *call) {
     litecurve_curve *curve = slots_spare_curve();
-    int status = command_take_curve(call, curve);
-    return status == LITECURVE_OK ? command_publish(call, curve, call->body) : status;
+    int status = take_curve(call, curve);
+    if (status != LITECURVE_OK) {
+        return status;
+    }
+    return call->left == curve->private_bytes ? reply_with_public_key(call, curve, call->body)
+                                              : STATUS_BAD_REQUEST;
 }
 
 int command_usage(command_call *call) {
     key_slot *slot;
-    int status = call->left == COMMAND_HANDLE_BYTES ? command_take_key(call, &slot) : STATUS_BAD_REQUEST;
+    int status = take_key(call, &slot);
     if (status == LITECURVE_OK) {
-        *extend_reply(call, 1) = slot->limit;
+        *extend_reply(call, 1) = slot->usage;
     }
     return status;
 }
 
+/* A stored key is not unsealed, as it may be damaged. */
 int command_erase(command_call *call) {
+    if (is_stored(call->body)) {
+        return erase_stored(call->body);
+    }
     key_slot *slot;
-    int status = call->left == COMMAND_HANDLE_BYTES ? command_take_key(call, &slot) : STATUS_BAD_REQUEST;
+    int status = take_key(call, &slot);
     return status == LITECURVE_OK ? slots_erase(slots_number(slot)) : status;
 }
 
-int command_compute(command_call *call, uint8_t code) {
-    switch (code) {
-    case COMMAND_SCALAR_MULT:
-        return scalar_mult(call);
-    case COMMAND_EXCHANGE_ONCE:
-        return exchange_once(call);
-    case COMMAND_IMPORT:
-    case COMMAND_GENERATE:
-        return command_new_key(call, code == COMMAND_GENERATE, NULL);
-    case COMMAND_PUBLIC:
-        return public_key(call);
-    case COMMAND_EXCHANGE:
-        return exchange(call);
-    default:
-        return STATUS_BAD_COMMAND;
+int command_erase_slot(command_call *call) { return slots_erase(*call->body); }
+
+int command_tentative(command_call *call) {
+    if (*call->body > 1) {
+        return STATUS_BAD_REQUEST;
     }
+    slots_set_tentative(*call->body);
+    return LITECURVE_OK;
 }

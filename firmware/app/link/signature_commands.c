@@ -1,0 +1,159 @@
+/* The commands that sign and verify. A long message comes in further requests, so they keep a call open.
+ *
+ * Where LC_SIGNS is false, testing it first keeps all of this out of the ROM. */
+#include "board/board.h"
+#include "link/commands.h"
+#include "link/frame.h"
+
+/* All of it must outlive the request that began the call. */
+static struct {
+    litecurve_signature_call driver;
+    bool is_waiting;
+    size_t reply_size;
+    uint8_t id[PROTOCOL_ID_BYTES];
+    uint8_t signature[LITECURVE_MAX_SIGNATURE_BYTES];
+} open;
+
+static int run_on(void) {
+    litecurve_status status;
+    while ((status = litecurve_poll(&open.driver.call)) == LITECURVE_PENDING) {
+        board_await_core(NULL);
+    }
+    open.is_waiting = status == LITECURVE_WANTS_MESSAGE;
+    return status == LITECURVE_NO_RANDOM ? STATUS_NOISE_FAILED : (int)status;
+}
+
+/* What is left of the request is the message's next part, unless the driver has all of it already. */
+static int go_on(command_call *call) {
+    int status = run_on();
+    if (open.is_waiting) {
+        litecurve_give(&open.driver, call->body, call->left);
+        status = run_on();
+    }
+    if (status == LITECURVE_OK) {
+        reply_with(call, open.signature, open.reply_size);
+    }
+    return status;
+}
+
+typedef struct {
+    const uint8_t *whole; /* NULL if more is to come */
+    size_t size;
+} message_start;
+
+/* False if the length is missing, or the first part is longer than that. */
+static bool take_message(command_call *call, message_start *message) {
+    const uint8_t *length = take(call, FRAME_NUMBER_BYTES);
+    if (length == NULL) {
+        return false;
+    }
+    message->size = frame_number(length);
+    message->whole = message->size == call->left ? call->body : NULL;
+    if (message->whole == NULL) {
+        memcpy(open.id, call->id, sizeof open.id);
+    }
+    return message->size >= call->left;
+}
+
+static int give_blinders(void *context, uint8_t *bytes, size_t size) {
+    const uint32_t *random = take_blinders(context, size / 4);
+    if (random != NULL) {
+        memcpy(bytes, random, size);
+    }
+    return random == NULL;
+}
+
+static int sign(command_call *call, const litecurve_curve *curve, const litecurve_signing_key *key,
+                const message_start *message) {
+    open.reply_size = curve->signature_bytes;
+    litecurve_start_sign(&open.driver, call->core, open.signature, curve, key, message->whole, message->size,
+                         give_blinders, call);
+    return go_on(call);
+}
+
+int command_sign(command_call *call) {
+    key_slot *slot;
+    int status = LC_SIGNS ? take_key(call, &slot) : LITECURVE_UNSUPPORTED;
+    if (status != LITECURVE_OK) {
+        return status;
+    }
+    if (slot->usage & PROTOCOL_ONLY_DERIVES) {
+        return STATUS_WRONG_USAGE;
+    }
+    message_start message;
+    if (!take_message(call, &message)) {
+        return STATUS_BAD_REQUEST;
+    }
+    if (slot == slots_spare()) { /* the other slots keep their keys prepared */
+        status = prepare_signing(call, &slot->signing_key, slot->curve, slot->private_key);
+    }
+    return status == LITECURVE_OK ? sign(call, slots_curve(slot), &slot->signing_key, &message) : status;
+}
+
+static int take_signing_curve(command_call *call, litecurve_curve *curve) {
+    int status = LC_SIGNS ? take_curve(call, curve) : LITECURVE_UNSUPPORTED;
+    return status == LITECURVE_OK && curve->signature_bytes == 0 ? LITECURVE_UNSUPPORTED : status;
+}
+
+/* For a message that comes in parts: the curve's description must then outlive this request. */
+static void keep_curve(litecurve_curve *curve, const uint8_t *description) {
+    const uint8_t *kept = memcpy(slots_spare()->description, description, curve->description_bytes);
+    (void)litecurve_parse_curve(curve, kept, curve->description_bytes);
+}
+
+int command_sign_once(command_call *call) {
+    litecurve_curve *curve = slots_spare_curve();
+    const uint8_t *description = call->body;
+    int status = take_signing_curve(call, curve);
+    if (!LC_SIGNS || status != LITECURVE_OK) {
+        return status;
+    }
+    const uint8_t *private_key = take(call, curve->private_bytes);
+    message_start message;
+    if (private_key == NULL || !take_message(call, &message)) {
+        return STATUS_BAD_REQUEST;
+    }
+    if (message.whole == NULL) {
+        keep_curve(curve, description);
+    }
+    litecurve_signing_key key;
+    status = prepare_signing(call, &key, curve, private_key);
+    return status == LITECURVE_OK ? sign(call, curve, &key, &message) : status;
+}
+
+int command_verify(command_call *call) {
+    litecurve_curve *curve = slots_spare_curve();
+    const uint8_t *description = call->body;
+    int status = take_signing_curve(call, curve);
+    if (!LC_SIGNS || status != LITECURVE_OK) {
+        return status;
+    }
+    const uint8_t *public_key = take(call, curve->public_bytes + curve->signature_bytes);
+    message_start message;
+    if (public_key == NULL || !take_message(call, &message)) {
+        return STATUS_BAD_REQUEST;
+    }
+    if (message.whole == NULL) {
+        keep_curve(curve, description);
+    }
+    open.reply_size = 0;
+    litecurve_start_verify(&open.driver, call->core, curve, public_key, public_key + curve->public_bytes,
+                           message.whole, message.size);
+    return go_on(call);
+}
+
+int command_more(command_call *call) {
+    if (!LC_SIGNS) {
+        return LITECURVE_UNSUPPORTED;
+    }
+    const uint8_t *id = take(call, PROTOCOL_ID_BYTES);
+    return open.is_waiting && memcmp(id, open.id, sizeof open.id) == 0 ? go_on(call) : STATUS_INTERRUPTED;
+}
+
+void abandon_message(litecurve_core *core) {
+    if (LC_SIGNS && open.is_waiting) {
+        litecurve_cancel(&open.driver);
+        (void)run_on();
+        core->cycles = 0;
+    }
+}
