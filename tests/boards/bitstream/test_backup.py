@@ -7,7 +7,6 @@ from pathlib import Path
 
 import pytest
 import serial
-from tests.lasting import powered
 
 from litecurve import DeviceError
 from litecurve_boards.bitstream import loader
@@ -17,6 +16,7 @@ from litecurve_boards.sim.flash_file import opened_flash
 from litecurve_boards.targets import BOARDS
 from tests import stores
 from tests.checkout import ROOT
+from tests.flashed import powered
 from tests.stores import BANK, CELL, KEYS, REGION, cell_at
 from tests.usb_ports import FT231X, usb_port
 
