@@ -40,6 +40,7 @@ LONG_TESTS = (
     *TESTS,
     Tool("/usr/include/mbedtls/ecdh.h", "libmbedtls-dev"),
     Tool("/usr/lib*/*/engines-3/pkcs11.so", "libengine-pkcs11-openssl"),
+    Tool("valgrind", "valgrind"),
     SSH_SERVER,
 )
 LOADER = Tool("openFPGALoader", "openfpgaloader")

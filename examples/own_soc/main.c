@@ -6,7 +6,7 @@
 
 #define CSR(name) (*(volatile uint32_t *)CSR_##name##_ADDR)
 
-/* Real keys come from a random source: draw private_bits bits until litecurve_check_private takes them. */
+/* Real keys come from a random source: see litecurve_generate_private. */
 static const uint8_t alice[LITECURVE_MAX_PRIVATE_BYTES] = "\0Alice's example key!";
 static const uint8_t bob[LITECURVE_MAX_PRIVATE_BYTES] = "\0Bob's key, no better";
 
@@ -27,13 +27,23 @@ static void print(const char *label, const uint8_t *bytes, size_t size) {
     put('\n');
 }
 
+/* This SoC has no random source, so these numbers hide nothing. Real ones must be fresh and secret. */
+static const uint32_t *draw(uint32_t *random) {
+    for (uint32_t i = 0; i < LITECURVE_MAX_RANDOM_WORDS; i++) {
+        random[i] = 0x9e3779b9u * (i + 1);
+    }
+    return random;
+}
+
 static litecurve_status agree(const char *label, litecurve_core *core, const litecurve_curve *curve,
                               const uint8_t *own_key, const uint8_t *peers_key) {
     uint8_t peer[LITECURVE_MAX_ELEMENT_BYTES], secret[LITECURVE_MAX_ELEMENT_BYTES];
-    /* With a random source, call litecurve_blind_next before each of these two: that is safer and faster. */
+    uint32_t random[LITECURVE_MAX_RANDOM_WORDS];
     /* The peer would do this, and send the result. */
+    litecurve_blind_next(core, draw(random));
     litecurve_status status = litecurve_public_key(core, peer, curve, peers_key);
     if (status == LITECURVE_OK) {
+        litecurve_blind_next(core, draw(random));
         status = litecurve_raw_shared_secret(core, secret, curve, own_key, peer, false);
     }
     if (status == LITECURVE_OK) {

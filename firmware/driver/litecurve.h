@@ -32,7 +32,7 @@ typedef enum {
     LITECURVE_IDENTITY = 9,
     LITECURVE_CORE_FAULT = 10,
     LITECURVE_WRONG_CORE = 11, /* the core is of another profile or version than this driver */
-    LITECURVE_NO_RANDOM = 12,  /* the caller's random function failed */
+    LITECURVE_NO_RANDOM = 12,  /* litecurve_blind_next gave no numbers, or the random function failed */
     LITECURVE_PENDING = 13,    /* the call has not ended yet */
     LITECURVE_CORE_TAKEN = 14, /* another call has not ended yet */
     LITECURVE_BAD_SIGNATURE = 15,
@@ -81,7 +81,8 @@ typedef struct {
     /* The rest is private. */
     const struct lc_family *traits;
     unsigned field_bits, blinding_bits;
-    unsigned spare_bits; /* at the top of a private key's first byte, and zero in every key */
+    bool is_binary;
+    uint8_t spare_bits; /* at the top of a private key's first byte, and zero in every key */
     unsigned operand_shift, result_shift; /* where a number's lowest bit lies in a port */
     uint32_t top_mask;                    /* the field's bits in a number's last word */
     size_t field_bytes, field_words, key_words, order_bytes, cofactor_bytes;
@@ -92,15 +93,19 @@ typedef struct {
 } litecurve_curve;
 
 /* A call that does not block. It is all private, and holds secrets until it has ended. */
-typedef struct {
-    const struct lc_step *step, *next, *last;
-    litecurve_core *core;
+typedef struct litecurve_call {
+    litecurve_status (*algorithm)(struct litecurve_call *call);
+    litecurve_core *core; /* NULL once the call has ended */
     const litecurve_curve *curve;
     const uint32_t *random;
     const uint8_t *input;
     uint8_t *output;
+    size_t output_bytes; /* that a failure wipes */
     litecurve_status status;
-    bool times_cofactor, is_odd, is_waiting;
+    litecurve_status if_rejected; /* what it means if the last program rejects its input */
+    uint32_t flags;               /* of that program, once it has ended */
+    bool is_running, is_closing, times_cofactor, is_odd;
+    uint32_t awaiting; /* where each suspended function waits, the outermost in the lowest byte */
     const struct lc_method *method;
     lc_scalar scalar;
     size_t key_words;
@@ -118,10 +123,10 @@ typedef struct {
 /* A signature or a verification that does not block. Poll its `call`; the rest is private. */
 typedef struct {
     litecurve_call call;
-    const struct lc_step *first_step;
-    const uint8_t *message;
+    const litecurve_signing_key *key;
+    const uint8_t *message, *signature;
     size_t size, unread;
-    bool is_signing, lacks_table;
+    bool is_cancelled, lacks_table;
     uint8_t attempt, hash_count;
     uint8_t prefix[LC_ED25519_BYTES], public_key[LC_ED25519_BYTES], commitment[LC_ED25519_BYTES];
     uint32_t numbers[LC_NUMBERS][LC_PRIME_WORDS];
@@ -154,9 +159,9 @@ litecurve_status litecurve_generate_private(uint8_t *private_key, const litecurv
                                             litecurve_random *random, void *context);
 
 /* Gives the next call its random numbers: litecurve_random_words of them, fresh and secret, which must
- * outlive it. A call on a private key blinds the key and the coordinates with them. Without them it takes the
- * complete method, which is slower and open to power analysis, but whose time a peer cannot steer.
- * A call that is running keeps its own, and one that fails with LITECURVE_CORE_TAKEN takes none. */
+ * outlive it. A call on a private key blinds the key and the coordinates with them. Without them it fails
+ * with LITECURVE_NO_RANDOM, unless the profile was built with countermeasures=off. A call that is running
+ * keeps its own, and one that fails with LITECURVE_CORE_TAKEN takes none. */
 void litecurve_blind_next(litecurve_core *core, const uint32_t *random);
 /* At most LITECURVE_MAX_RANDOM_WORDS, and 0 if the order is unknown. */
 size_t litecurve_random_words(const litecurve_curve *curve);

@@ -9,6 +9,11 @@ from litecurve_boards.common.sources import FIRMWARE
 
 LAYERS = [
     "driver",
+    "driver/core",
+    "driver/fields",
+    "driver/curves",
+    "driver/keys",
+    "driver/signatures",
     "app/board",
     "app/crypto",
     "app/random",

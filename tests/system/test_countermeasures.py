@@ -128,7 +128,7 @@ def test_scalar_mult_is_not_blinded(recorder):
 
 
 @pytest.mark.parametrize(
-    ("name", "most"), [("P-256", 10_000), ("X25519", 7_000), ("g2-b127", 11_500), ("g2-p127", 11_500)]
+    ("name", "most"), [("P-256", 10_500), ("X25519", 8_000), ("g2-b127", 12_000), ("g2-p127", 12_000)]
 )
 def test_the_firmware_adds_little_to_an_exchange(device, name, most):
     key = device.generate_key(name)

@@ -30,18 +30,17 @@ _CODE = (
 INCLUDES = ("-I.", f"-I{FIRMWARE / 'driver'}", "-iquote", str(FIRMWARE / "app"))
 # A key agreement passes once through most of these, and fetching an instruction costs more than running it. Optimised
 # as one, they lose their calls. The rest stays apart: inlined into main, its secrets would escape the stack's wipe.
-_JOINED = ("driver/*.c", "app/keys/slots.c", "app/link/key_commands.c")
+_JOINED = ("driver/*/*.c", "app/keys/slots.c", "app/link/key_commands.c")
 # Their loops are too short to repay the registers that hoisting takes.
-_JOINING = ("-flto", "-fno-move-loop-invariants")
+_JOINING = ("-flto", "-fno-move-loop-invariants", "-fno-jump-tables")
 # Apart, these can share their prologues. But they then keep the joined sources that they call from being inlined, so
 # in a profile that never runs them, they are joined too.
-_SIGNING = tuple(
-    f"driver/{name}.c" for name in ("ecdsa", "ed25519", "edwards", "order", "scheme", "sign", "verify")
-)
-# These run seldom, or wait for something slower, so they are compiled for size.
+_SIGNING = ("driver/signatures/*.c", "driver/curves/edwards.c")
+# These run seldom, only once in a request, or wait for something slower, so they are compiled for size.
 _COLD = (
     *_SIGNING,
-    *(f"driver/{name}.c" for name in ("comb", "decompress", "subgroup")),
+    *(f"driver/curves/{name}.c" for name in ("decompress", "group")),
+    "driver/keys/*.c",
     "app/keys/*.c",
     *(f"app/crypto/{name}.c" for name in ("aead", "drbg", "poly1305")),
     *(

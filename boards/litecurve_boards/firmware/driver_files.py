@@ -1,4 +1,6 @@
-"""The C driver as an integrator gets it: its sources, and the headers of one profile."""
+"""The C driver as an integrator gets it: one source file and its headers, for one profile."""
+
+import re
 
 from litecurve.curves.curve import Curve
 from litecurve.link import c_array
@@ -9,12 +11,38 @@ from ..common.sources import FIRMWARE
 from .driver_headers import driver_headers
 from .known_answers import named_curves
 
+_DRIVER = FIRMWARE / "driver"
+_INCLUDE = re.compile(r'(?m)^#include "(.+)"\n')
+
 
 def driver_files(profile: Profile) -> dict[str, str]:
     """By name. They compile in one folder, with no include path."""
-    sources = {path.name: path.read_text() for path in sorted((FIRMWARE / "driver").glob("*.[ch]"))}
+    generated = driver_headers(profile)
+    private = {"litecurve_core.h": generated.pop("litecurve_core.h").replace("#pragma once\n", "")}
+    private |= {path.relative_to(_DRIVER).as_posix(): path.read_text() for path in _DRIVER.glob("*/*.[ch]")}
     curves = (curve for support in profile.families for curve in named_curves(support))
-    return sources | driver_headers(profile) | {"litecurve_curves.h": header(dict(map(_curve_macro, curves)))}
+    return {
+        "litecurve.c": _joined(private),
+        **{path.name: path.read_text() for path in sorted(_DRIVER.glob("*.h"))},
+        **generated,
+        "litecurve_curves.h": header(dict(map(_curve_macro, curves))),
+    }
+
+
+def _joined(files: dict[str, str]) -> str:
+    """Every source, each after the private headers that it includes."""
+    parts: dict[str, str] = {}
+
+    def add(name: str) -> None:
+        if name in files and name not in parts:
+            for included in _INCLUDE.findall(files[name]):
+                add(included)
+            parts[name] = f"/* ---- {name} ---- */\n\n{_INCLUDE.sub('', files[name]).lstrip()}"
+
+    for name in sorted(files):
+        add(name)
+    head = '/* The LiteCurve driver, generated from its sources for one core. */\n#include "litecurve.h"\n'
+    return "\n".join([head, *parts.values()])
 
 
 def _curve_macro(curve: Curve) -> tuple[str, str]:

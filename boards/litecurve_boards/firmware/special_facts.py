@@ -1,4 +1,4 @@
-"""What the driver's special.c needs to recognise a field or a curve for which the core has a shorter way."""
+"""What the driver needs to recognise a field or a curve for which the core has a shorter way."""
 
 from litecurve_gateware.isa import SpecialField
 from litecurve_gateware.profile import Profile

@@ -1,7 +1,8 @@
 """The deepest that the stack can get, from the call graph that GCC writes with -fcallgraph-info=su.
 
 GCC does not say where a call through a pointer leads. The firmware makes such calls only through a struct's member,
-as in `encoding->load(...)`, and fills those structs by name, as in `.load = load_u`. So the sources tell.
+as in `encoding->load(...)`, and fills those structs by name, as in `.load = load_u` or
+`call->algorithm = ecdh`. So the sources tell.
 """
 
 import re
@@ -50,7 +51,7 @@ def _stored_functions(graph: str) -> defaultdict[str, set[str]]:
     functions = set(re.findall(r'node: \{ title: "([^"]+)"', graph))
     members: defaultdict[str, set[str]] = defaultdict(set)
     for source in re.findall(r'graph: \{ title: "([^"]+)"', graph):
-        for member, value in re.findall(r"\.(\w+) =\s+&?(\w+)", Path(source).read_text()):
+        for member, value in re.findall(r"(?:\.|->)(\w+) =\s+&?(\w+)", Path(source).read_text()):
             members[member] |= {value, f"{source}:{value}"} & functions  # the second, if it is static
     return members
 

@@ -78,7 +78,7 @@ def _reference(profile: Profile, bus: Bus) -> str:
     return f"""\
 # LiteCurve, profile `{profile.name}`
 
-Use the core through its C driver: compile the driver's `*.c`, and include `litecurve.h`, which documents each call.
+Use the core through its C driver: compile `litecurve.c`, and include `litecurve.h`, which documents each call.
 The driver works only with the core that was generated with it, and `litecurve_init` refuses any other.
 
 The registers below are for bringing up a bus and for debugging. They are internal, and change with the profile and

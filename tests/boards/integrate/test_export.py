@@ -139,7 +139,11 @@ def test_a_second_export_gives_the_same_bytes_and_keeps_the_users_files(original
 
 @pytest.mark.parametrize(
     ("name", "message"),
-    [("litecurve.v", "is in the way"), ("driver/bus.c", "is in the way"), (".litecurve.json", "is damaged")],
+    [
+        ("litecurve.v", "is in the way"),
+        ("driver/litecurve.c", "is in the way"),
+        (".litecurve.json", "is damaged"),
+    ],
 )
 def test_an_edited_file_is_never_replaced(exported, name, message):
     (exported / name).write_text("edited")

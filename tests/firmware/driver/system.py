@@ -1,6 +1,7 @@
 """The C driver on the core's RTL."""
 
 import ctypes
+import random
 
 from litecurve.link import wire
 from litecurve.link.protocol import Status
@@ -10,11 +11,13 @@ from litecurve_gateware.registers import Status as Bits
 from tests.firmware.hosted import HOOKS, compile_for_host
 from tests.gateware.rtl.testbench import build
 
-OK = Status.OK.code
+OK, FAULT = Status.OK.code, Status.CORE_FAULT.code
 BASE = 0x1000
 Read = ctypes.CFUNCTYPE(ctypes.c_uint32, ctypes.c_size_t)
 Write = ctypes.CFUNCTYPE(None, ctypes.c_size_t, ctypes.c_uint32)
 Sleep = ctypes.CFUNCTYPE(None, ctypes.c_void_p)
+Random = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_size_t)
+BLINDERS = random.Random(0).randbytes(400)
 NAP_CLOCKS = 5000
 STALL_CLOCKS = 1000  # longer than the wipe after a reset
 
@@ -26,7 +29,7 @@ class System:
         self.bench, self.driver = bench, library
         self.accesses, self.reset_before, self.stall, self.missed_interrupts = 0, None, 0, 0
         self.stuck_at = None
-        self.scalar_is_written = False
+        self.scalar_is_written, self.started = False, []
         self._hooks = Read(self._read), Write(self._write), Sleep(self._sleep) if sleeps else None
         for name, hook in zip(("read_hook", "write_hook"), self._hooks, strict=False):
             ctypes.c_void_p.in_dll(library, name).value = ctypes.cast(hook, ctypes.c_void_p).value
@@ -60,8 +63,9 @@ class System:
         self._access()
         if address - BASE == Register.SCALAR.offset:
             self.scalar_is_written = True
-        elif (address - BASE, value) == (Register.START.offset, 0):
-            self.scalar_is_written = False
+        elif address - BASE == Register.START.offset:
+            self.started.append(value)
+            self.scalar_is_written &= value != 0
         self.bench.write(Register.MAGIC, value, (address - BASE) // 4)
 
     def _sleep(self, _):
@@ -75,5 +79,19 @@ def parts_of(profile, tmp_path_factory):
     hooks = folder / "hooks.c"
     hooks.write_text("__typeof__(read_hook) read_hook;\n__typeof__(write_hook) write_hook;\n")
     options = ("-shared", "-fPIC", *HOOKS)
-    library = compile_for_host(profile, folder, [*FIRMWARE.glob("driver/*.c"), hooks], *options)
+    library = compile_for_host(profile, folder, [*FIRMWARE.glob("driver/*/*.c"), hooks], *options)
     return ctypes.CDLL(library), build(profile, tmp_path_factory.mktemp("core"))
+
+
+def check_resets(system, call, right, refused, step):
+    """Resets the core before every `step`-th bus access of a call, which must leave no scalar behind."""
+
+    def outcome(reset_before):
+        system.accesses, system.reset_before = 0, reset_before
+        return call()
+
+    assert outcome(None) == outcome(None) == right  # the first may make a table
+    for place in range(system.accesses - 1, 0, -step):
+        assert outcome(place) == refused, place
+        assert not system.scalar_is_written, place
+        assert outcome(None) == right, place

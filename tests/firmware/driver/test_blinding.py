@@ -24,7 +24,7 @@ def built(request, tmp_path_factory):
     application = [
         f"app/{name}.c" for name in ("random/blinders", "random/noise", "crypto/chacha20", "crypto/sha256")
     ]
-    sources = [*application, *FIRMWARE.glob("driver/*.c"), Path(__file__).parents[1] / "noise_board.c"]
+    sources = [*application, *FIRMWARE.glob("driver/*/*.c"), Path(__file__).parents[1] / "noise_board.c"]
     folder = tmp_path_factory.mktemp("blinding")
     return compile_for_host(PROFILES["wide"], folder, sources, "-shared", "-fPIC", *request.param)
 

@@ -13,7 +13,7 @@ from litecurve.link import wire
 from litecurve.link.protocol import Status
 from litecurve_gateware.compiler.rom import compile_rom
 from litecurve_gateware.profiles import find_profile
-from tests.firmware.driver.system import BASE, OK, System, parts_of
+from tests.firmware.driver.system import BASE, BLINDERS, OK, Random, System, parts_of
 from tests.gateware.rtl.testbench import Testbench
 from tests.small_curves import random_curve
 
@@ -21,8 +21,6 @@ PROFILE = find_profile("small-prime,families=prime+x25519")
 WRONG_CORE, NO_RANDOM, PENDING, CORE_TAKEN = range(11, 15)
 CURVE = litecurve.load_curve("secp160r1")
 PEER = reference.scalar_mult(CURVE, 5, CURVE.generator)
-BLINDERS = random.Random(0).randbytes(400)
-Random = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_size_t)
 
 
 @pytest.fixture(scope="module")
@@ -68,17 +66,22 @@ def test_random_numbers_belong_to_the_call_that_starts_next(system):
     driver, call = system.driver, (ctypes.c_uint64 * 256)()
     private, public = CURVE.family.pack_private(CURVE, 0x123456789ABCDEF), ctypes.create_string_buffer(41)
 
-    def cycles(given_meanwhile):
+    def outcome(given_meanwhile):
         driver.litecurve_start_public_key(call, system.core, public, system.curve, private)
         driver.litecurve_blind_next(system.core, given_meanwhile)
         while (status := driver.litecurve_poll(call)) == PENDING:
             assert system.bench.interrupted()
-        assert status == OK
-        return ctypes.c_uint32.from_buffer(system.core).value
+        return status
 
-    unblinded = cycles(None)
-    assert cycles(BLINDERS) == unblinded
-    assert cycles(None) != unblinded
+    assert [outcome(BLINDERS), outcome(None), outcome(None)] == [NO_RANDOM, OK, NO_RANDOM]
+
+
+def test_a_key_without_random_numbers_never_reaches_the_core(system):
+    private, secret = CURVE.family.pack_private(CURVE, 77), ctypes.create_string_buffer(20)
+    arguments = system.core, secret, system.curve, private, wire.pack_element(CURVE, PEER), False
+    system.started.clear()
+    assert system.driver.litecurve_raw_shared_secret(*arguments) == NO_RANDOM
+    assert (system.started, any(secret.raw)) == ([0], False)  # the wipe alone
 
 
 def decompress(system, curve, compressed):

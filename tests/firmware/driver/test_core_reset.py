@@ -8,11 +8,10 @@ import litecurve
 from litecurve.curves import reference
 from litecurve.curves.encoding import shared_secret
 from litecurve.link import wire
-from litecurve.link.protocol import Status
 from litecurve_gateware.compiler.rom import compile_rom
 from litecurve_gateware.profiles import PROFILES
 from tests import vectors
-from tests.firmware.driver.system import BASE, OK, STALL_CLOCKS, System, parts_of
+from tests.firmware.driver.system import BASE, BLINDERS, FAULT, OK, STALL_CLOCKS, System, parts_of
 from tests.gateware.rtl.testbench import Testbench
 
 PROFILE = PROFILES["hecc-binary"]
@@ -20,7 +19,6 @@ CURVE = litecurve.load_curve(vectors.genus2_path("g2-b7"))
 KEY = CURVE.n // 3
 PEER = reference.scalar_mult(CURVE, 5, CURVE.generator)
 SECRET = shared_secret(CURVE, reference.scalar_mult(CURVE, KEY, PEER))
-FAULT = Status.CORE_FAULT.code
 
 
 class Caller(System):
@@ -35,6 +33,7 @@ class Caller(System):
         }[name]
         blank = b"?" * len(expected)
         output = ctypes.create_string_buffer(blank, len(blank))
+        self.driver.litecurve_blind_next(self.core, BLINDERS)
         status = self.driver[f"litecurve_{name}"](self.core, output, self.curve, *arguments)
         return status, {expected: "right", blank: "untouched", bytes(len(blank)): "wiped"}.get(
             output.raw, "neither"

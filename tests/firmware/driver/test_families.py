@@ -17,7 +17,7 @@ from litecurve_gateware.profiles import PROFILES
 from tests.firmware.hosted import compile_for_host
 
 WIDE = PROFILES["wide"]
-DRIVER = sorted(FIRMWARE.glob("driver/*.c"))
+DRIVER = sorted(FIRMWARE.glob("driver/*/*.c"))
 
 
 class View(ctypes.Structure):

@@ -12,8 +12,8 @@ from litecurve.link.protocol import Status
 from litecurve_gateware.compiler.programs import programs
 from litecurve_gateware.compiler.rom import compile_rom
 from litecurve_gateware.registers import Register
-from tests.firmware.driver.system import BASE, OK, System, parts_of
-from tests.firmware.driver.test_calls import NO_RANDOM, PROFILE, Random
+from tests.firmware.driver.system import BASE, FAULT, OK, Random, System, check_resets, parts_of
+from tests.firmware.driver.test_calls import NO_RANDOM, PROFILE
 from tests.gateware.rtl.testbench import Testbench
 
 pytestmark = pytest.mark.long
@@ -84,4 +84,20 @@ def test_without_random_numbers_nothing_is_signed(signer):
 @pytest.mark.parametrize("program", ["order reduce", "prime window", "ecdsa sign"])
 def test_a_wrong_result_of_any_program_lets_no_signature_out(signer, program):
     signer.damaged_program = program
-    assert signer.sign(77, b"digest") == (Status.CORE_FAULT.code, 0, 0)
+    assert signer.sign(77, b"digest") == (FAULT, 0, 0)
+
+
+def test_a_reset_during_ecdsa_is_a_fault_and_the_next_call_works(signer, full):
+    _, r, s = signer.sign(77, b"digest")
+    public = encode_public(CURVE, reference.scalar_mult(CURVE, 77, CURVE.generator))
+    claim = (
+        signer.core,
+        signer.curve,
+        public,
+        r.to_bytes(HALF) + s.to_bytes(HALF),
+        b"digest",
+        ctypes.c_size_t(6),
+    )
+    step = 1 if full else 23
+    check_resets(signer, lambda: signer.sign(77, b"digest"), (OK, r, s), (FAULT, 0, 0), step)
+    check_resets(signer, lambda: signer.driver.litecurve_verify(*claim), OK, FAULT, step)

@@ -42,8 +42,8 @@ def original(tmp_path_factory):
 
 
 EDITS = [
-    ("firmware/driver/bus.c", "#include", "/* A remark. */\n#include", set()),
-    ("firmware/driver/bus.c", "#include", "#define UNUSED 1\n#include", {CYCLES}),
+    ("firmware/driver/core/bus.c", "#include", "/* A remark. */\n#include", set()),
+    ("firmware/driver/core/bus.c", "#include", "#define UNUSED 1\n#include", {CYCLES}),
     ("firmware/app/crypto/sha256.c", "0x428a2f98", "0x428a2f99", {TOTALS}),
     ("boards/litecurve_boards/soc/uart.py", "_QUEUE_BYTES = 512", "_QUEUE_BYTES = 256", {ROUTE}),
     ("gateware/litecurve_gateware/compiler/analysis.py", "CYCLES - 1", "CYCLES - 2", {CYCLES, TOTALS}),

@@ -1,0 +1,104 @@
+#include "core/call.h"
+
+#include "core/number.h"
+
+bool lc_open(litecurve_call *call, litecurve_core *core, const litecurve_curve *curve, uint8_t *output) {
+    if (core->is_taken) {
+        call->core = NULL;
+        call->status = LITECURVE_CORE_TAKEN;
+        return false;
+    }
+    core->is_taken = true;
+    call->core = core;
+    call->random = core->random;
+    core->random = NULL;
+    call->curve = curve;
+    call->output = output;
+    call->is_running = call->is_closing = false;
+    call->awaiting = 0;
+    call->output_bytes = call->key_words = call->recoded.count = 0;
+    lc_begin(core);
+    return true;
+}
+
+void lc_launch(litecurve_call *call, litecurve_status checked) {
+    call->status = checked == LITECURVE_OK ? LITECURVE_PENDING : checked;
+    (void)litecurve_poll(call);
+}
+
+static void start_closing(litecurve_call *call) {
+    call->status = lc_start_wipe(call->core, call->status);
+    call->is_running = call->is_closing = true;
+    lc_wipe_words(call->key, call->key_words);
+    lc_wipe_words(call->recoded.words, call->recoded.count);
+    lc_wipe_words(call->element.words, LC_ELEMENT_WORDS);
+}
+
+static void finish_closing(litecurve_call *call) {
+    litecurve_core *core = call->core;
+    call->status = lc_finish_wipe(core, call->flags, call->status);
+    if (call->status != LITECURVE_OK) {
+        litecurve_wipe(call->output, call->output_bytes); /* a faulty result can give the key away */
+    }
+    if (call->status == LITECURVE_CORE_FAULT) {
+        lc_forget_tables(core); /* the fault may lie in one */
+    }
+    core->is_taken = false;
+    call->core = NULL;
+}
+
+litecurve_status litecurve_poll(litecurve_call *call) {
+    while (call->core != NULL) {
+        TRY(lc_ended(call));
+        if (call->status == LITECURVE_PENDING) {
+            litecurve_status status = call->algorithm(call);
+            if (status == LITECURVE_WANTS_MESSAGE) {
+                return status;
+            }
+            call->status = status;
+        } else if (!call->is_closing) {
+            start_closing(call);
+        } else {
+            finish_closing(call);
+        }
+    }
+    return call->status;
+}
+
+litecurve_status lc_complete(litecurve_call *call) {
+    litecurve_status status;
+    while ((status = litecurve_poll(call)) == LITECURVE_PENDING) {
+        lc_sleep(call->core);
+    }
+    return status;
+}
+
+void lc_start(litecurve_call *call, unsigned program, litecurve_status if_rejected) {
+    call->is_running = program != 0 && lc_start_program(call->core, program);
+    call->flags = program != 0 ? LC_REFUSED : 0;
+    call->if_rejected = if_rejected;
+}
+
+litecurve_status lc_ended(litecurve_call *call) {
+    if (call->is_running && !lc_has_ended(call->core, &call->flags)) {
+        return LITECURVE_PENDING;
+    }
+    call->is_running = false;
+    return LITECURVE_OK;
+}
+
+litecurve_status lc_outcome(litecurve_call *call) {
+    TRY(lc_ended(call));
+    return call->flags == 0                  ? LITECURVE_OK
+           : call->flags == LC_FLAG_REJECTED ? call->if_rejected
+                                             : LITECURVE_CORE_FAULT;
+}
+
+litecurve_status lc_wipe_core(litecurve_call *call) {
+    RESUMABLE(call) {
+        call->is_running = true;
+        TRY(lc_start_wipe(call->core, LITECURVE_OK));
+        AWAIT(lc_ended(call));
+    }
+    return call->flags == 0 ? LITECURVE_OK : LITECURVE_CORE_FAULT;
+}

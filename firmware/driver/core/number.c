@@ -1,0 +1,134 @@
+#include "core/number.h"
+
+void litecurve_wipe(void *secret, size_t size) {
+    volatile uint8_t *bytes = secret;
+    for (size_t i = 0; i < size; i++) {
+        bytes[i] = 0;
+    }
+}
+
+void lc_copy_bytes(uint8_t *to, const uint8_t *from, size_t size) {
+    for (size_t i = 0; i < size; i++) {
+        to[i] = from[i];
+    }
+}
+
+bool lc_is_zero(const uint8_t *number, size_t size) {
+    uint32_t any = 0;
+    for (size_t i = 0; i < size; i++) {
+        any |= number[i];
+    }
+    return any == 0;
+}
+
+bool lc_is_equal(const uint8_t *a, const uint8_t *b, size_t size) {
+    uint32_t any = 0;
+    for (size_t i = 0; i < size; i++) {
+        any |= a[i] ^ b[i];
+    }
+    return any == 0;
+}
+
+bool lc_fits(const uint8_t *number, unsigned bits) { return bits % 8 == 0 || number[0] >> bits % 8 == 0; }
+
+unsigned lc_bit_length(const uint8_t *number, size_t size) {
+    unsigned bits = 8 * ((unsigned)size - 1);
+    for (unsigned top = number[0]; top != 0; top >>= 1) {
+        bits++;
+    }
+    return bits;
+}
+
+void lc_wipe_words(uint32_t *words, size_t count) {
+    volatile uint32_t *secret = words;
+    for (size_t i = 0; i < count; i++) {
+        secret[i] = 0;
+    }
+}
+
+void lc_copy_words(uint32_t *to, const uint32_t *from, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        to[i] = from[i];
+    }
+}
+
+bool lc_words_are_zero(const uint32_t *words, size_t count) {
+    const uint32_t *end = words + count;
+    uint32_t any = 0;
+    do {
+        any |= *words++;
+    } while (words != end);
+    return any == 0;
+}
+
+bool lc_are_equal(const uint32_t *a, const uint32_t *b, size_t count) {
+    return LC_DECLASSIFY(lc_is_equal((const uint8_t *)a, (const uint8_t *)b, 4 * count));
+}
+
+bool lc_is_less(const uint32_t *a, const uint32_t *b, size_t count) {
+    const uint32_t *end = a + count;
+    uint32_t borrow = 0;
+    do {
+        uint32_t left = *a++, right = *b++;
+        borrow = (uint32_t)(left < right) | (uint32_t)(left - right < borrow);
+    } while (a != end);
+    return borrow;
+}
+
+void lc_words_from_bytes(uint32_t *words, const uint8_t *bytes, size_t size) {
+    const uint8_t *from = bytes + size, *whole = bytes + size % 4;
+    for (; from != whole; from -= 4, words++) {
+        uint8_t *view = (uint8_t *)words, a = from[-1], b = from[-2], c = from[-3], d = from[-4];
+        view[LC_BYTE_PLACE(0)] = a;
+        view[LC_BYTE_PLACE(1)] = b;
+        view[LC_BYTE_PLACE(2)] = c;
+        view[LC_BYTE_PLACE(3)] = d;
+    }
+    if (bytes != whole) {
+        uint32_t top = 0;
+        do {
+            top = top << 8 | *bytes++;
+        } while (bytes != whole);
+        *words = top;
+    }
+}
+
+void lc_bytes_from_words(uint8_t *bytes, size_t size, const uint32_t *words) {
+    const uint8_t *view = (const uint8_t *)words;
+    for (size_t i = 0; i < size; i++) {
+        bytes[size - 1 - i] = view[LC_BYTE_PLACE(i)];
+    }
+}
+
+void lc_words_from_little_endian(uint32_t *words, const uint8_t *bytes, size_t size) {
+    for (size_t i = 0; i < size; i++) {
+        ((uint8_t *)words)[LC_BYTE_PLACE(i)] = bytes[i];
+    }
+}
+
+void lc_little_endian_from_words(uint8_t *bytes, size_t size, const uint32_t *words) {
+    for (size_t i = 0; i < size; i++) {
+        bytes[i] = ((const uint8_t *)words)[LC_BYTE_PLACE(i)];
+    }
+}
+
+void lc_shift_left(uint32_t *words, size_t count, unsigned places) {
+    for (size_t i = count; places != 0 && i-- > 0;) {
+        words[i] = words[i] << places | (i > 0 ? words[i - 1] >> (32 - places) : 0);
+    }
+}
+
+void lc_shift_right(uint32_t *words, size_t count, unsigned places) {
+    for (size_t i = 0; places != 0 && i < count; i++) {
+        words[i] = words[i] >> places | (i + 1 < count ? words[i + 1] << (32 - places) : 0);
+    }
+}
+
+void lc_add_small(uint32_t *words, size_t count, int32_t addend) {
+    uint64_t sum = 0;
+    for (size_t i = 0; i < count; i++) {
+        sum = (sum >> 32) + words[i] + (uint32_t)addend;
+        words[i] = (uint32_t)sum;
+        addend = addend < 0 ? -1 : 0;
+    }
+}

@@ -1,0 +1,115 @@
+/* Reads a curve's description. */
+#include "curves/blinding.h"
+#include "curves/family.h"
+#include "fields/field.h"
+#include "fields/presets.h"
+
+#define HEADER_BYTES 5u
+
+static const lc_family *const families[] = {LC_FAMILIES};
+
+/* The LC_SURFACE_PORTS numbers that describe the curve's Kummer surface, or NULL. */
+static const uint32_t *find_surface(const litecurve_curve *curve) {
+#ifdef LC_SURFACE_WORDS
+    static const uint32_t words[] = {LC_SURFACE_WORDS};
+    const lc_family *family = lc_family_of(curve);
+    if (family->surface_method != 0 &&
+        lc_begins_with(curve, LC_SURFACE_BITS, LC_SURFACE_EQUATION, 1u + family->coefficients)) {
+        return words;
+    }
+#endif
+    (void)curve;
+    return NULL;
+}
+
+static litecurve_status parse_equation(litecurve_curve *curve) {
+    const lc_family *family = lc_family_of(curve);
+    if (!lc_parse_field(curve)) {
+        return LITECURVE_BAD_CURVE;
+    }
+    lc_clear_presets(&curve->presets);
+    lc_preset_field(curve);
+    if (!lc_preset_numbers(curve, LC_PORT_COEFFICIENT, curve->coefficients, family->coefficients) ||
+        (family->has_form != NULL && !family->has_form(curve))) {
+        return LITECURVE_BAD_CURVE;
+    }
+    if (family->only_modulus != NULL &&
+        (curve->field_bits != family->max_bits ||
+         !lc_is_equal(curve->modulus, (const uint8_t *)family->only_modulus, curve->field_bytes))) {
+        return LITECURVE_UNSUPPORTED;
+    }
+    curve->surface = find_surface(curve);
+    return lc_presets_fit(&curve->presets) ? LITECURVE_OK : LITECURVE_UNSUPPORTED;
+}
+
+static litecurve_status parse_orders(litecurve_curve *curve) {
+    const lc_family *family = lc_family_of(curve);
+    lc_element generator;
+    if (curve->order[0] == 0 || curve->cofactor[0] == 0 ||
+        family->encoding->decode(&generator, curve, curve->generator) != LITECURVE_OK) {
+        return LITECURVE_BAD_CURVE;
+    }
+    family->keys->measure(curve);
+    curve->key_words = LC_WORDS_FOR(curve->private_bits);
+    lc_wipe_words(curve->n, LC_KEY_WORDS);
+    lc_words_from_bytes(curve->n, curve->order, curve->order_bytes);
+    unsigned order_bits = lc_bit_length(curve->order, curve->order_bytes);
+    curve->blinding_bits = lc_blinding_bits(curve->n, order_bits, family->max_blinding_bits);
+    /* To sign, the core must take n as a modulus. */
+    // cppcheck-suppress unsignedLessThanZero ; in a profile with no prime field, nothing fits
+    if (LC_SIGNS && family->scheme != NULL && curve->n[0] % 2 == 1 && order_bits <= LC_PRIME_BITS) {
+        curve->signature_bytes = 2 * curve->order_bytes;
+    }
+    unsigned longest = family->genus * family->max_bits + 1;
+    return curve->private_bits > 1 && curve->private_bits <= longest ? LITECURVE_OK : LITECURVE_BAD_CURVE;
+}
+
+litecurve_status litecurve_parse_curve(litecurve_curve *curve, const uint8_t *description, size_t size) {
+    if (size < HEADER_BYTES) {
+        return LITECURVE_BAD_CURVE;
+    }
+    if (description[0] >= LC_COUNT(families)) {
+        return LITECURVE_UNSUPPORTED;
+    }
+    curve->family = (litecurve_family)description[0];
+    curve->field_bits = (unsigned)description[1] << 8 | description[2];
+    curve->order_bytes = description[3];
+    curve->cofactor_bytes = description[4];
+    const lc_family *family = curve->traits = families[curve->family];
+    if (curve->field_bits == 0) {
+        return LITECURVE_BAD_CURVE;
+    }
+    if (family == NULL || curve->field_bits > family->max_bits) {
+        return LITECURVE_UNSUPPORTED;
+    }
+
+    curve->is_binary = family->binary;
+    size_t field = curve->field_bytes = LC_BYTES_FOR(curve->field_bits);
+    size_t orders = curve->order_bytes + curve->cofactor_bytes;
+    curve->element_bytes = family->encoding->tag_bytes + family->coordinates * field;
+    curve->public_bytes = curve->element_bytes;
+    curve->signature_bytes = 0;
+    curve->secret_bytes = family->genus * field;
+    curve->private_bytes = curve->key_words = curve->private_bits = curve->blinding_bits = 0;
+    curve->spare_bits = 0;
+    size_t bare = HEADER_BYTES + (1u + family->coefficients) * field;
+    curve->description_bytes = bare + (orders != 0 ? curve->element_bytes + orders : 0);
+    /* By Hasse and Weil, the group is about as long as a shared secret. */
+    if (curve->description_bytes > size || orders > curve->secret_bytes + 2 ||
+        (curve->order_bytes == 0) != (curve->cofactor_bytes == 0)) {
+        return LITECURVE_BAD_CURVE;
+    }
+
+    curve->description = description;
+    curve->modulus = description + HEADER_BYTES;
+    curve->coefficients = curve->modulus + field;
+    curve->generator = curve->order = curve->cofactor = NULL;
+    litecurve_status status = parse_equation(curve);
+    if (status != LITECURVE_OK || orders == 0) {
+        return status;
+    }
+    curve->generator = description + bare;
+    curve->order = curve->generator + curve->element_bytes;
+    curve->cofactor = curve->order + curve->order_bytes;
+    return parse_orders(curve);
+}

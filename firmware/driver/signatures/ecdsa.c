@@ -1,0 +1,147 @@
+/* ECDSA, as FIPS 186-5 has it. The message is a digest, and a signature is r and s, each as long as n. */
+#include "core/number.h"
+#include "core/sha512.h"
+#include "curves/group.h"
+#include "signatures/signature.h"
+
+#ifdef LC_HAS_ECDSA
+
+/* The wide nonce is this much longer than n, or more, which leaves a bias below 2^-128. */
+#define SPARE_BITS 128u
+#define MAX_HASHES ((LC_PRIME_BITS + SPARE_BITS - 1) / (32 * LC_SHA512_WORDS) + 1)
+/* Another nonce is needed if r or s is zero, which happens only in a tiny group. */
+#define MAX_NONCES 64u
+
+static litecurve_status prepare_ecdsa_key(litecurve_core *core, litecurve_signing_key *key,
+                                          const litecurve_curve *curve, const uint8_t *private_key) {
+    (void)core;
+    return lc_family_of(curve)->keys->to_scalar(key->scalar, curve, private_key) ? LITECURVE_OK
+                                                                                 : LITECURVE_BAD_SCALAR;
+}
+
+/* z is as many of the digest's first bits as n has. A digest cannot come in parts. */
+static litecurve_status take_digest(litecurve_signature_call *state) {
+    const litecurve_curve *curve = state->call.curve;
+    size_t size = state->size < curve->order_bytes ? state->size : curve->order_bytes;
+    uint32_t *z = state->numbers[LC_NUMBER_SECOND];
+    if (state->message == NULL) {
+        return LITECURVE_UNSUPPORTED;
+    }
+    lc_words_from_bytes(z, state->message, size);
+    lc_shift_right(z, curve->key_words, size == curve->order_bytes ? curve->spare_bits : 0);
+    return LITECURVE_OK;
+}
+
+/* With the key and the digest in the hash, a nonce differs and stays secret even if the random words do not.
+ */
+static void draw_wide_nonce(litecurve_signature_call *state) {
+    const litecurve_curve *curve = state->call.curve;
+    uint32_t wide[MAX_HASHES * LC_SHA512_WORDS];
+    size_t count = 0;
+    for (uint8_t index = 0; 32 * count < state->order.field_bits + SPARE_BITS; index++) {
+        const uint8_t counters[] = {state->attempt, index};
+        lc_sha512_start(state->hashes);
+        lc_sha512_add(state->hashes, counters, sizeof counters);
+        lc_sha512_add(state->hashes, state->random, 4 * LC_FRESH_WORDS);
+        lc_sha512_add(state->hashes, state->numbers[LC_NUMBER_KEY], 4 * curve->key_words);
+        lc_sha512_add(state->hashes, state->numbers[LC_NUMBER_SECOND], 4 * curve->key_words);
+        lc_sha512_finish(state->hashes, wide + count);
+        count += LC_SHA512_WORDS;
+    }
+    lc_set_wide(state, LC_NUMBER_HIGH, wide, count);
+    lc_wipe_words(wide, count);
+}
+
+static litecurve_status ecdsa_sign(litecurve_call *call) {
+    litecurve_signature_call *state = lc_signature_call(call);
+    const litecurve_curve *curve = call->curve;
+    RESUMABLE(call) {
+        TRY(take_digest(state));
+        for (state->attempt = 0;; state->attempt++) {
+            if (state->attempt == MAX_NONCES) {
+                return LITECURVE_BAD_CURVE;
+            }
+            /* The nonce k, and the point [k]G. */
+            lc_start_order(call);
+            draw_wide_nonce(state);
+            AWAIT(lc_outcome(call));
+            AWAIT(lc_reduce(call, LC_NUMBER_NONCE));
+            AWAIT(lc_multiply_nonce(call));
+
+            /* r = x mod n, and s = (z + r d) / k. */
+            lc_copy_words(state->numbers[LC_NUMBER_FIRST], call->element.words, curve->field_words);
+            AWAIT(lc_switch_to_order(call));
+            lc_start_blinded(call, LC_JOB_SIGN, LC_NUMBER_SECOND);
+            AWAIT(lc_ended(call));
+            if (call->flags != LC_FLAG_SPECIAL) {
+                break;
+            }
+            AWAIT(lc_wipe_core(call));
+        }
+        TRY(lc_read_numbers(call, LC_NUMBER_R, LC_NUMBER_S));
+        AWAIT(lc_audit(call));
+        lc_bytes_from_words(call->output, curve->order_bytes, state->numbers[LC_NUMBER_R]);
+        lc_bytes_from_words(call->output + curve->order_bytes, curve->order_bytes,
+                            state->numbers[LC_NUMBER_S]);
+    }
+    return LITECURVE_OK;
+}
+
+/* r and s have the range of a private key. */
+static litecurve_status take_r_and_s(litecurve_signature_call *state, const uint8_t *signature) {
+    const litecurve_curve *curve = state->call.curve;
+    for (unsigned number = LC_NUMBER_R; number <= LC_NUMBER_S; number++, signature += curve->order_bytes) {
+        if (!lc_family_of(curve)->keys->to_scalar(state->numbers[number], curve, signature)) {
+            return LITECURVE_BAD_SIGNATURE;
+        }
+    }
+    return LITECURVE_OK;
+}
+
+static litecurve_status ecdsa_verify(litecurve_call *call) {
+    litecurve_signature_call *state = lc_signature_call(call);
+    const litecurve_curve *curve = call->curve;
+    uint32_t *x = state->numbers[LC_NUMBER_LOW];
+    RESUMABLE(call) {
+        TRY(take_digest(state));
+        TRY(lc_encoding_of(curve)->decode(&call->element, curve, call->input));
+        TRY(take_r_and_s(state, state->signature));
+
+        /* u1 = z / s in NONCE, and u2 = r / s in KEY. */
+        lc_start_order(call);
+        AWAIT(lc_outcome(call));
+        lc_start_on_numbers(call, LC_JOB_SPLIT, LC_NUMBER_SECOND, LC_NUMBER_S);
+        AWAIT(lc_read_numbers(call, LC_NUMBER_NONCE, LC_NUMBER_KEY));
+
+        /* The public key Q must be on the curve, and in the subgroup. */
+        AWAIT(lc_switch_to_curve(call, NULL));
+        lc_start_equation_test(call);
+        if (lc_cofactor_matters(curve)) {
+            AWAIT(lc_outcome(call));
+            AWAIT(lc_start_subgroup_test(call));
+        }
+        AWAIT(lc_outcome(call));
+
+        /* [u2]Q + [u1]G. */
+        lc_start_multiply_by(call, state->numbers[LC_NUMBER_KEY], curve->private_bits);
+        lc_prepare_generator(call);
+        AWAIT(lc_read_multiple(call, &call->other));
+        AWAIT(lc_start_multiply_generator(call));
+        AWAIT(lc_read_multiple(call, &call->element));
+        AWAIT(lc_add_other(call));
+
+        /* Its x mod n must be r. The identity reads as zeros, which no r equals. */
+        lc_copy_words(x, call->element.words, curve->field_words);
+        if (!lc_is_less(x, state->order.p, LC_PRIME_WORDS)) {
+            AWAIT(lc_switch_to_order(call));
+            AWAIT(lc_reduce(call, LC_NUMBER_LOW));
+        }
+    }
+    return lc_are_equal(x, state->numbers[LC_NUMBER_R], LC_PRIME_WORDS) ? LITECURVE_OK
+                                                                        : LITECURVE_BAD_SIGNATURE;
+}
+
+const lc_scheme lc_scheme_ecdsa = {
+    .prepare_key = prepare_ecdsa_key, .sign = ecdsa_sign, .verify = ecdsa_verify};
+
+#endif

@@ -1,0 +1,170 @@
+/* Ed25519, as RFC 8032 has it. Like OpenSSL, a verification compares [S]B - [h]A with R, without the
+ * cofactor. */
+#include "core/sha512.h"
+#include "curves/edwards.h"
+#include "fields/field.h"
+#include "signatures/signature.h"
+
+#ifdef LC_HAS_ED25519
+
+#define BYTES LC_EDWARDS_BYTES
+#define WORDS LC_EDWARDS_WORDS
+
+/* The public key is never the caller's word: signatures under two different ones would give the key away. */
+static litecurve_status prepare_ed25519_key(litecurve_core *core, litecurve_signing_key *key,
+                                            const litecurve_curve *curve, const uint8_t *private_key) {
+    lc_expand_edwards_key(key->scalar, key->prefix, private_key);
+    return litecurve_public_key(core, key->public_key, curve, private_key);
+}
+
+static void start_nonce_hash(lc_sha512 *hash, const litecurve_signature_call *state) {
+    lc_sha512_start(hash);
+    lc_sha512_add(hash, state->prefix, BYTES);
+}
+
+static void start_challenge_hash(lc_sha512 *hash, const litecurve_signature_call *state) {
+    lc_sha512_start(hash);
+    lc_sha512_add(hash, state->commitment, BYTES);
+    lc_sha512_add(hash, state->public_key, BYTES);
+}
+
+/* Into two numbers, from `high` on. */
+static void finish_hash(litecurve_signature_call *state, lc_sha512 *hash, unsigned high) {
+    uint32_t wide[LC_SHA512_WORDS];
+    lc_sha512_finish(hash, wide);
+    lc_set_wide(state, high, wide, LC_SHA512_WORDS);
+    lc_wipe_words(wide, LC_SHA512_WORDS);
+}
+
+static litecurve_status ed25519_sign(litecurve_call *call) {
+    litecurve_signature_call *state = lc_signature_call(call);
+    lc_sha512 *hashes = state->hashes;
+    RESUMABLE(call) {
+        lc_copy_bytes(state->prefix, state->key->prefix, BYTES);
+        lc_copy_bytes(state->public_key, state->key->public_key, BYTES);
+
+        /* The nonce r = H(prefix, M), and R = [r]B. */
+        start_nonce_hash(hashes, state);
+        AWAIT(lc_hash_message(call, 1));
+        lc_start_order(call);
+        finish_hash(state, hashes, LC_NUMBER_HIGH);
+        AWAIT(lc_outcome(call));
+        AWAIT(lc_reduce(call, LC_NUMBER_NONCE));
+        AWAIT(lc_multiply_nonce(call));
+        lc_compress_edwards(state->commitment, &call->element);
+
+        /* The challenge h = H(R, A, M). One nonce with two challenges gives the key away, so a message that
+         * comes in parts must give its nonce again. */
+        AWAIT(lc_wipe_core(call));
+        start_challenge_hash(hashes, state);
+        if (state->message == NULL) {
+            start_nonce_hash(hashes + 1, state);
+        }
+        AWAIT(lc_hash_message(call, state->message == NULL ? 2 : 1));
+        lc_start_order(call);
+        finish_hash(state, hashes, LC_NUMBER_FIRST);
+        if (state->message == NULL) {
+            finish_hash(state, hashes + 1, LC_NUMBER_R);
+            if (!lc_is_equal((const uint8_t *)state->numbers[LC_NUMBER_R],
+                             (const uint8_t *)state->numbers[LC_NUMBER_HIGH], 2 * sizeof *state->numbers)) {
+                return LITECURVE_MESSAGE_CHANGED;
+            }
+        }
+        AWAIT(lc_outcome(call));
+
+        /* S = r + h a. */
+        lc_start_blinded(call, LC_JOB_SIGN, LC_NUMBER_SECOND);
+        AWAIT(lc_read_numbers(call, LC_NUMBER_R, LC_NUMBER_S));
+        AWAIT(lc_audit(call));
+        lc_copy_bytes(call->output, state->commitment, BYTES);
+        lc_little_endian_from_words(call->output + BYTES, BYTES, state->numbers[LC_NUMBER_S]);
+    }
+    return LITECURVE_OK;
+}
+
+/* A's y goes into the call's element, and S into NONCE. */
+static litecurve_status take_y_and_s(litecurve_signature_call *state) {
+    litecurve_call *call = &state->call;
+    uint32_t *y = call->element.words + WORDS, *s = state->numbers[LC_NUMBER_NONCE];
+    lc_copy_bytes(state->public_key, call->input, BYTES);
+    lc_copy_bytes(state->commitment, state->signature, BYTES);
+    call->element.tag = LC_TAG_FULL;
+    lc_wipe_words(call->element.words, WORDS);
+    lc_words_from_little_endian(y, call->input, BYTES);
+    y[WORDS - 1] &= call->curve->top_mask;
+    lc_words_from_little_endian(s, state->signature + BYTES, BYTES);
+    if (!lc_in_field(call->curve, y)) {
+        return LITECURVE_OUT_OF_RANGE;
+    }
+    return lc_is_less(s, call->curve->n, WORDS) ? LITECURVE_OK : LITECURVE_BAD_SIGNATURE;
+}
+
+/* Of the two x that DECODE found, it takes the one of -A. Under a key of small order, anyone could sign. */
+static litecurve_status read_negated_x(litecurve_call *call, uint32_t *x) {
+    TRY(lc_ended(call));
+    if (call->flags != 0) {
+        litecurve_status refusal =
+            call->flags & LC_FLAG_REJECTED ? LITECURVE_NOT_ON_CURVE : LITECURVE_NOT_IN_SUBGROUP;
+        return call->flags == LC_REFUSED ? LITECURVE_CORE_FAULT : refusal;
+    }
+    bool is_odd = lc_signature_call(call)->public_key[BYTES - 1] & LC_EDWARDS_SIGN;
+    lc_read_ports(call->core, call->curve, LC_PORT_RESULT, x, 1);
+    if (x[0] % 2 == is_odd) {
+        lc_read_ports(call->core, call->curve, LC_PORT_RESULT + 1, x, 1);
+    }
+    return LITECURVE_OK;
+}
+
+static litecurve_status hash_challenge(litecurve_call *call) {
+    litecurve_signature_call *state = lc_signature_call(call);
+    RESUMABLE(call) {
+        start_challenge_hash(state->hashes, state);
+        AWAIT(lc_hash_message(call, 1));
+        finish_hash(state, state->hashes, LC_NUMBER_HIGH);
+    }
+    return LITECURVE_OK;
+}
+
+static litecurve_status ed25519_verify(litecurve_call *call) {
+    litecurve_signature_call *state = lc_signature_call(call);
+    lc_element *key = &call->other; /* -A, and then its multiple */
+    uint8_t found[BYTES];
+    RESUMABLE(call) {
+        TRY(take_y_and_s(state));
+        AWAIT(lc_load_curve(call, NULL));
+        lc_start_job(call, LC_JOB_DECODE);
+        key->tag = LC_TAG_FULL;
+        lc_copy_words(key->words + WORDS, call->element.words + WORDS, WORDS);
+        lc_prepare_generator(call);
+        AWAIT(read_negated_x(call, key->words));
+
+        /* [S]B, and the challenge h = H(R, A, M): meanwhile if the message is at hand, and else afterwards.
+         */
+        AWAIT(lc_start_multiply_generator(call));
+        if (state->message != NULL) {
+            AWAIT(hash_challenge(call));
+        }
+        AWAIT(lc_read_multiple(call, &call->element));
+        AWAIT(lc_wipe_core(call));
+        if (state->message == NULL) {
+            AWAIT(hash_challenge(call));
+        }
+        lc_start_order(call);
+        AWAIT(lc_outcome(call));
+        AWAIT(lc_reduce(call, LC_NUMBER_KEY));
+
+        /* [S]B - [h]A must be R. */
+        AWAIT(lc_switch_to_curve(call, NULL));
+        lc_load_element(call, key);
+        lc_start_multiply_by(call, state->numbers[LC_NUMBER_KEY], call->curve->private_bits);
+        AWAIT(lc_read_multiple(call, key));
+        AWAIT(lc_add_other(call));
+    }
+    lc_compress_edwards(found, &call->element);
+    return lc_is_equal(found, state->commitment, BYTES) ? LITECURVE_OK : LITECURVE_BAD_SIGNATURE;
+}
+
+const lc_scheme lc_scheme_ed25519 = {
+    .prepare_key = prepare_ed25519_key, .sign = ed25519_sign, .verify = ed25519_verify};
+
+#endif
