@@ -7,13 +7,12 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from litecurve import LiteCurveError, UnsupportedError, load_curve
+from litecurve import LiteCurveError, UnsupportedError, load_curve, operations
 from litecurve.curves import reference
 from litecurve.curves.curve import Curve
 from litecurve.curves.encoding import encode_public, shared_secret
 from litecurve_boards.common.tools import BuildError
 from litecurve_boards.sim.seeded_soc import SeededSoc, seeded_soc
-from litecurve_lab import signed
 
 PARTS = RAM, SEQUENCER = "operand RAM", "sequencer"
 REQUESTS = EXCHANGE, PUBLIC_KEY, SIGNATURE = "exchange", "public key", "signature"
@@ -138,7 +137,7 @@ class _Victim:
     def _is_answered_rightly(self, request: str) -> bool:
         keys = self._keys
         if request == SIGNATURE:
-            return signed.is_right(keys.curve, keys.private, self._key.sign(signed.MESSAGE))
+            return operations.is_right_signature(keys.curve, keys.private, self._key.sign(operations.MESSAGE))
         answer = self._key.public_bytes() if request == PUBLIC_KEY else self._key.exchange(keys.peer)
         return answer == keys.answers[request]
 

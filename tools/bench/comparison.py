@@ -7,18 +7,23 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from litecurve import load_curve
+from litecurve.link.simulation import ScalarMultOptions
 from litecurve.palette import KINDS
 from litecurve_boards.common.markdown import millions, ratio
+from litecurve_boards.common.tools import digest
 from litecurve_gateware.profiles import PROFILES
+from litecurve_lab.power.report import report
 
+from . import identity
 from .choices import CHOICES
+from .cycles import curves_of
+from .job import Figures, Job
 from .reader import Results, Row
 from .routed import soc_of
-from .toggles import toggles_job
 
 Bar = tuple[str, str, float, str]  # a curve, what it runs on, the length, and what follows that number
 
-# At each level, the elliptic curve that the others are divided by comes first.
+# At each level, the elliptic curve whose toggles the others are divided by comes first.
 _LEVELS = (
     ("B-163", "secp160r1", "g2-b83", "g2-p81"),
     ("P-224", "g2-b113"),
@@ -30,11 +35,24 @@ _CORES = (
     *("small-prime,families=prime", "small"),
 )
 # A profile, a curve, and the curve on `standard` that it is divided by.
-_TOGGLED = (
+_TOGGLE_RUNS = (
     *(("standard", curve, level[0]) for level in _LEVELS for curve in level),
     ("kummer", "g2-b127", "P-256"),
 )
-JOBS = tuple(toggles_job(profile, curve) for profile, curve, _ in _TOGGLED)
+
+
+def _toggles_job(profile: str, curve: str) -> Job:
+    """It counts what `litecurve -d sim:PROFILE power CURVE` does."""
+
+    def measure() -> Figures:
+        totals = report(profile, ScalarMultOptions(load_curve(curve))).trace.totals()
+        return {key: totals[key] for key in ("cycles", "toggles")}
+
+    name = f"toggles/{profile}/{curve}"
+    return Job(name, lambda: digest(identity.toggles(profile), identity.curves(curve)), measure)
+
+
+JOBS = tuple(_toggles_job(profile, curve) for profile, curve, _ in _TOGGLE_RUNS)
 
 
 def tables(results: Results) -> dict[str, str]:
@@ -42,14 +60,16 @@ def tables(results: Results) -> dict[str, str]:
         "compared speed": results.table(
             "Curve|Kind|Security, bits|Field, bits|Multiplication, cycles|Ratio|Exchange, cycles|Ratio",
             _speed,
-            ((curve, level[0]) for level in _LEVELS for curve in level),
+            (curve for level in _LEVELS for curve in level),
         ),
         "compared builds": results.table("Curve|Kind|Profile|Chip|LUTs|DSPs|Time", _soc, _SOCS),
         "compared area": results.table(
             "Curve|Kind|Core|LUTs|DSPs|Block RAMs|Multiplication, cycles", _core, _CORES
         ),
         "compared toggles": results.table(
-            "Curve|Kind|Security, bits|Profile|Toggles a cycle|Toggles, millions|Ratio", _toggles, _TOGGLED
+            "Curve|Kind|Security, bits|Profile|Toggles a cycle|Toggles, millions|Ratio",
+            _toggles,
+            _TOGGLE_RUNS,
         ),
     }
 
@@ -58,12 +78,15 @@ def _kind(curve: str) -> tuple[str, str]:
     return KINDS[load_curve(curve).family.genus]
 
 
-def _speed(results: Results, pair: tuple[str, str]) -> Row:
-    curve = load_curve(pair[0])
-    bare = [results.read("cycles/standard", name, "scalar_mult") for name in pair]
-    whole = [results.read("totals/standard", name, "total") for name in pair]
-    facts = curve.name, _kind(curve.name)[0], curve.security_bits, curve.field_bits
-    return *facts, bare[0], ratio(*bare), whole[0], ratio(*whole)
+def _speed(results: Results, name: str) -> Row:
+    """As in `litecurve compare`, a ratio is to the level's fastest elliptic curve."""
+    curve, named = load_curve(name), map(load_curve, curves_of("standard"))
+    elliptic = [c.name for c in named if c.family.genus == 1 and c.security_bits == curve.security_bits]
+    row: Row = name, _kind(name)[0], curve.security_bits, curve.field_bits
+    for job, key in (("cycles/standard", "scalar_mult"), ("totals/standard", "total")):
+        cycles = results.read(job, name, key)
+        row += cycles, ratio(cycles, min(results.read(job, each, key) for each in elliptic))
+    return row
 
 
 def _milliseconds(results: Results, profile: str, curve: str) -> float:
@@ -100,7 +123,7 @@ def plot(results: Results) -> Figure:
     ]
     toggles = [
         (curve, profile, results.read(f"toggles/{profile}/{curve}", "toggles") / 1e6, "")
-        for profile, curve, _ in _TOGGLED
+        for profile, curve, _ in _TOGGLE_RUNS
         if curve in _LEVELS[-1]
     ]
     figure = Figure((7.5, 7.8), layout="constrained")

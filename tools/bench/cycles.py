@@ -1,14 +1,9 @@
 """The general profiles' cycles, from the counters of the simulated SoC. Every result is checked on the way."""
 
-import random
-
 import litecurve
-from litecurve.curves import reference
-from litecurve.curves.curve import Curve
-from litecurve.curves.encoding import encode_public, shared_secret
+from litecurve import operations
 from litecurve.curves.registry import NAMED_CURVES
-from litecurve.link.link import Timing
-from litecurve_boards.common.tools import BuildError, digest
+from litecurve_boards.common.tools import digest
 from litecurve_boards.firmware.known_answers import named_curves
 from litecurve_boards.sim.recorder import Recorder, recording
 from litecurve_boards.sim.seeded_soc import seeded_soc
@@ -31,68 +26,30 @@ def curves_of(profile: str) -> list[str]:
 def count_core(device: litecurve.Device, name: str) -> dict[str, int | None]:
     """The core's cycles for the default method, the fallback, an exchange and a public key."""
     curve = litecurve.load_curve(name)
-    cycles = count_scalar_mult(device, name)
-    try:
-        fallback = multiply(device, curve, _scalar(curve), "complete")
-    except litecurve.UnsupportedError:
-        fallback = None
-    keyed = {"exchange": _exchange(device, curve), "public_key": _public_key(device, curve)}
-    return {"scalar_mult": cycles, "fallback": fallback} | {k: v.core_cycles for k, v in keyed.items()}
+    has_fallback = "complete" in device.capabilities.methods_for(curve)
+    return {
+        "scalar_mult": count_scalar_mult(device, name),
+        "fallback": operations.multiply(device, curve, method="complete").cycles if has_fallback else None,
+        "exchange": operations.exchange(device, curve).checked_timing().core_cycles,
+        "public_key": operations.public_key(device, curve).core_cycles,
+    }
 
 
 def count_scalar_mult(device: litecurve.Device, name: str) -> int:
-    curve = litecurve.load_curve(name)
-    return multiply(device, curve, _scalar(curve))
+    return operations.multiply(device, litecurve.load_curve(name)).cycles
 
 
 def count_total(device: litecurve.Device, name: str) -> dict[str, int]:
     """The cycles of an exchange from request to reply, and the firmware's share of them."""
-    timing = _exchange(device, litecurve.load_curve(name))
+    timing = operations.exchange(device, litecurve.load_curve(name)).checked_timing()
     return {"total": timing.total_cycles, "firmware": timing.total_cycles - timing.core_cycles}
 
 
 def _multiplier_floor(profile: str, recorder: Recorder, name: str) -> int:
     """The cycles of `scalar_mult` if the multipliers never waited."""
-    curve = litecurve.load_curve(name)
     recorder.take()
-    multiply(recorder.device, curve, _scalar(curve))
+    count_scalar_mult(recorder.device, name)
     return sum(analysis.floor for _, analysis in analyse_request(PROFILES[profile], recorder))
-
-
-def _scalar(curve: Curve) -> int:
-    return random.Random(curve.name).randrange(1, curve.n or 0)
-
-
-def _exchange(device: litecurve.Device, curve: Curve) -> Timing:
-    rng = random.Random(curve.name)
-    private, k = curve.family.random_key(curve, rng)
-    peer = reference.scalar_mult(curve, rng.getrandbits(32), curve.generator)
-    key = device.import_key(curve, private)
-    secret, timing = key.exchange(encode_public(curve, peer)), device.last_timing
-    key.erase()
-    if timing is None or secret != shared_secret(curve, reference.scalar_mult(curve, k, peer)):
-        raise BuildError(f"the device's secret on {curve.name} is wrong; run ./make.py test")
-    return timing
-
-
-def _public_key(device: litecurve.Device, curve: Curve) -> Timing:
-    """Of the second request, as the first may make the curve's table."""
-    private, k = curve.family.random_key(curve, random.Random(curve.name))
-    key = device.import_key(curve, private)
-    found, timing = {key.public_bytes(), key.public_bytes()}, device.last_timing
-    key.erase()
-    if timing is None or found != {encode_public(curve, reference.scalar_mult(curve, k, curve.generator))}:
-        raise BuildError(f"the device's public key on {curve.name} is wrong; run ./make.py test")
-    return timing
-
-
-def multiply(
-    device: litecurve.Device, curve: Curve, k: int, method: str | None = None, bits: int | None = None
-) -> int:
-    result = device.scalar_mult(curve, k, curve.generator, method, bits)
-    if result.value != reference.scalar_mult(curve, k, curve.generator):
-        raise BuildError(f"the device's result on {curve.name} is wrong; run ./make.py test")
-    return result.cycles
 
 
 def _core_job(profile: str) -> Job:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 import litecurve
+from litecurve.operations import multiply
 from litecurve_boards.common.tools import digest
 from litecurve_boards.sim.own_profile import simulate
 from litecurve_gateware.isa import Flag, Op
@@ -16,7 +17,6 @@ from litecurve_gateware.registers import Port
 from litecurve_lab.gates.area import gate_equivalents
 
 from . import identity, papers
-from .cycles import multiply
 from .job import Figures, Job
 from .papers import Case
 
@@ -29,7 +29,7 @@ def count_case(device: litecurve.Device, case: Case) -> int:
     curve, rng = litecurve.load_curve(case.curve), random.Random(case.curve)
     runs = SCALARS_IN_A_MEAN if case.method in device.info().variable_time_methods else 1
     scalars = (rng.randrange(1, 1 << case.bits if case.bits else curve.n or 0) for _ in range(runs))
-    return round(sum(multiply(device, curve, k, case.method, case.bits) for k in scalars) / runs)
+    return round(sum(multiply(device, curve, k, case.method, case.bits).cycles for k in scalars) / runs)
 
 
 def count_operation(profile: Profile, curve_name: str, op: Op) -> dict[str, int]:
@@ -44,7 +44,7 @@ def count_operation(profile: Profile, curve_name: str, op: Op) -> dict[str, int]
     }
     support = replace(support, methods=(*support.methods, *probes.values()))
     with simulate(replace(profile, families=(support,))) as device:
-        cycles = {key: multiply(device, curve, 1, probe.name, bits=1) for key, probe in probes.items()}
+        cycles = {key: multiply(device, curve, 1, probe.name, bits=1).cycles for key, probe in probes.items()}
     short, long = _CHAINS
     return {kind: (cycles[kind, long] - cycles[kind, short]) // (long - short) for kind, _ in probes}
 

@@ -1,14 +1,12 @@
 """The cycles of signing and verifying, and their tables. Every signature is checked on the way."""
 
-import random
-
 import litecurve
+from litecurve import operations
 from litecurve_boards.common.markdown import milliseconds
-from litecurve_boards.common.tools import BuildError, digest
+from litecurve_boards.common.tools import digest
 from litecurve_boards.firmware.known_answers import named_curves
 from litecurve_boards.sim.seeded_soc import seeded_soc
 from litecurve_gateware.profiles import PROFILES
-from litecurve_lab import signed
 
 from . import identity
 from .job import Figures, Job
@@ -31,17 +29,9 @@ def curves_of(profile: str) -> list[str]:
 
 def count(device: litecurve.Device, name: str) -> dict[str, dict[str, int]]:
     """By operation, once the core has the curve's table."""
-    curve = litecurve.load_curve(name)
-    private, _ = curve.family.random_key(curve, random.Random(name))
-    key = device.import_key(curve, private)
-    public = key.public_bytes()
-    signature, signing = key.sign(signed.MESSAGE), device.last_timing
-    key.erase()
-    if not signed.is_right(curve, private, signature):
-        raise BuildError(f"the device's signature on {name} is wrong; run ./make.py test")
-    device.verify(curve, public, signature, signed.MESSAGE)
-    timings = zip(_OPERATIONS, (signing, device.last_timing), strict=True)
-    return {each: {"core": t.core_cycles, "total": t.total_cycles} for each, t in timings if t}
+    outcomes = operations.sign_and_verify(device, litecurve.load_curve(name))
+    timings = {each.operation: each.checked_timing() for each in outcomes}
+    return {each: {"core": t.core_cycles, "total": t.total_cycles} for each, t in timings.items()}
 
 
 def _job(profile: str) -> Job:

@@ -1,20 +1,18 @@
 """What a host would see of an exchange, measured at the pins of a simulated ULX3S. Every secret is checked."""
 
 import contextlib
-import random
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 import litecurve
-from litecurve.curves import reference
-from litecurve.curves.encoding import encode_public, shared_secret
+from litecurve import operations
 from litecurve.link import link
 from litecurve_boards.bitstream.build import target_for
 from litecurve_boards.bitstream.pins import host, testbench
 from litecurve_boards.bitstream.pins.top_level import TopLevel
-from litecurve_boards.common.tools import BuildError, digest
+from litecurve_boards.common.tools import digest
 from litecurve_boards.targets.parts import serial_pins
 from litecurve_boards.targets.ulx3s import ULX3S
 
@@ -44,16 +42,15 @@ def _powered() -> Iterator[testbench.Testbench]:
         yield board
 
 
-def pace(bridge: host.Bridge, key: litecurve.Key, private_scalar: int, stream_length: int) -> Pace:
+def pace(bridge: host.Bridge, key: litecurve.Key, private: int | bytes, stream_length: int) -> Pace:
     """Of one exchange, and of a stream that follows it at once."""
-    board, curve, rng = bridge.testbench, key.curve, random.Random(key.curve.name)
+    board, curve = bridge.testbench, key.curve
     board.run(_REST_SECONDS)
     times, sizes = [board.now], []
-    for _ in range(1 + stream_length):
-        peer = reference.scalar_mult(curve, rng.getrandbits(32), curve.generator)
-        secret = key.exchange(encode_public(curve, peer))
-        if secret != shared_secret(curve, reference.scalar_mult(curve, private_scalar, peer)):
-            raise BuildError(f"the board's secret on {curve.name} is wrong; run ./make.py test --long")
+    for number in range(1 + stream_length):
+        peer = operations.key_pair(curve, f"peer {number}").public
+        is_right = key.exchange(peer) == operations.expected_secret(curve, private, peer)
+        operations.require_right(is_right, "shared secret", curve)
         board.run(0.5 / bridge.baudrate)  # a byte is taken in the middle of its stop bit
         times.append(board.now)
         sizes.append(board.bytes_moved)
@@ -69,16 +66,15 @@ def _measure() -> Figures:
         device = litecurve.Device(host.SeededLink(bridge, may_rise=True))
         keys = []
         for curve in map(litecurve.load_curve, CURVES):
-            private, scalar = curve.family.random_key(curve, random.Random(curve.name))
-            keys.append((device.import_key(curve, private), scalar))
-            keys[-1][0].exchange(encode_public(curve, curve.generator))  # a first use may take longer
+            private, public = operations.key_pair(curve, 0)
+            keys.append((device.import_key(curve, private), private))
+            keys[-1][0].exchange(public)  # a first use may take longer
         for rate, length in _STREAM_LENGTHS.items():
             if rate == "boot":
-                device.connection.link = host.SeededLink(
-                    bridge := host.Bridge(board)
-                )  # spares a HELLO at this rate
-            for key, scalar in keys:
-                found = pace(bridge, key, scalar, length)._asdict()
+                bridge = host.Bridge(board)
+                device.connection.link = host.SeededLink(bridge)  # spares a HELLO at this rate
+            for key, private in keys:
+                found = pace(bridge, key, private, length)._asdict()
                 figures[key.curve.name][rate] = found | {"baudrate": bridge.baudrate}
     return figures
 

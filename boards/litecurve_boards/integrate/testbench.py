@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from litecurve.curves import reference
-from litecurve.device.workload import require_right
+from litecurve import operations
 from litecurve.link import wire
 from litecurve_gateware.profile import Profile
 from litecurve_gateware.registers import Register, Status
@@ -25,14 +24,12 @@ def testbench(profile: Profile, bus: str) -> str:
     clocks = _SPARE_CLOCKS
     with recording(profile.spelling) as recorder:
         for curve in curves.values():
-            expected = reference.scalar_mult(curve, _SCALAR, curve.generator)
-            result = recorder.device.scalar_mult(curve, _SCALAR, curve.generator, bits=_SCALAR.bit_length())
-            require_right(curve, "default", result, expected)
+            result = operations.multiply(recorder.device, curve, _SCALAR, bits=_SCALAR.bit_length())
             transfers = recorder.take()
             clocks += 2 * result.cycles + _CLOCKS_A_TRANSFER * len(transfers)
             steps += _statements(transfers)
             steps.append(
-                f'$display("{curve.name}: [{_SCALAR}]G = {wire.pack_element(curve, expected).hex()}");'
+                f'$display("{curve.name}: [{_SCALAR}]G = {wire.pack_element(curve, result.value).hex()}");'
             )
 
     constants = [f"localparam {r.name} = 10'h{r.offset:03x};" for r in Register]

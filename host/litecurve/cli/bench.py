@@ -2,28 +2,24 @@
 
 import dataclasses
 import json
-import random
 import statistics
 from typing import Any
 
 import click
 
+from litecurve import operations
 from litecurve.cli import options, output
 from litecurve.cli.target import Target, pass_target
-from litecurve.cli.trial import MESSAGE, try_signature
-from litecurve.curves import reference
 from litecurve.curves.curve import Curve
 from litecurve.curves.curvefile import load_curve
-from litecurve.curves.encoding import encode_public, shared_secret
-from litecurve.device import workload
-from litecurve.device.device import Device
-from litecurve.errors import DeviceError, UnsupportedError
+from litecurve.device.device import Device, DeviceInfo
+from litecurve.errors import UnsupportedError
 
 Row = dict[str, Any]
 
 FORMAT = 1
 _FALLBACK = "complete"
-_CONSTANT_TIME_RUNS, _VARIABLE_TIME_RUNS, _MOST_RUNS = 1, 8, 10_000
+_CONSTANT_TIME_RUNS, _VARIABLE_TIME_RUNS = 1, 8
 
 
 @click.command()
@@ -39,7 +35,7 @@ _CONSTANT_TIME_RUNS, _VARIABLE_TIME_RUNS, _MOST_RUNS = 1, 8, 10_000
 @click.option(
     "--runs",
     metavar="N",
-    type=options.Between(1, _MOST_RUNS),
+    type=options.Between(1, operations.MOST_SCALARS),
     help=f"Scalars for each method.  [default: {_CONSTANT_TIME_RUNS}, or {_VARIABLE_TIME_RUNS} if its time varies]",
 )
 @options.seed
@@ -57,7 +53,7 @@ def bench(
     """Measure the cycles of scalar_mult, an exchange and a signature.
 
     Without a CURVE it takes every named curve that the device has. Each result is checked on the host.
-    It uses no slot.
+    An exchange and a signature use a key in a slot, so it borrows a free one.
     """
     curves = [load_curve(name) for name in dict.fromkeys(names)]
     products: list[Row] = []
@@ -65,18 +61,27 @@ def bench(
     with target.connect() as device:
         facts = device.info()
         plan = _plan(device, curves or [load_curve(name) for name in facts.curves], methods, bool(curves))
+        in_slot = can_borrow_slot(facts)
         with output.progress(plan, "curves") as planned:
             for curve, chosen in planned:
                 products += _time_methods(
                     device, curve, chosen, facts.variable_time_methods, bits, runs, seed
                 )
                 if curve.family.derives and curve.generator is not None and curve.n and curve.cofactor:
-                    exchanges.append(time_exchange(device, curve, seed))
+                    timing = operations.exchange(device, curve, seed, in_slot).checked_timing()
+                    exchanges.append({"curve": curve.name, **dataclasses.asdict(timing)})
         signing = [curve for curve, _ in plan]
         if not (curves or methods):
             signing = [load_curve(name) for name in facts.signing_curves]
-        signing = [curve for curve in signing if workload.signs_on(device, curve)]
-        signatures = [row for curve in signing for row in _time_signature(device, curve, seed)]
+        signing = [curve for curve in signing if operations.can_sign(device, curve)]
+        if signing and not in_slot:
+            output.note("note: signatures are left out, as they need a free slot")
+            signing = []
+        signatures = [
+            {"curve": curve.name, "operation": each.operation, **dataclasses.asdict(each.checked_timing())}
+            for curve in signing
+            for each in operations.sign_and_verify(device, curve, seed)
+        ]
     for row in products:
         row["seconds"] = row["mean_cycles"] / facts.clock_hz
     for row in exchanges + signatures:
@@ -94,7 +99,14 @@ def bench(
     if as_json:
         click.echo(json.dumps(results, indent=2))
     else:
-        _show(results)
+        _show(results, in_slot)
+
+
+def can_borrow_slot(facts: DeviceInfo) -> bool:
+    if all(slot.curve for slot in facts.slots):
+        output.note("note: no slot is free, so each exchange brings its key along, which adds to its total")
+        return False
+    return True
 
 
 def _plan(
@@ -103,15 +115,15 @@ def _plan(
     """Nothing that the user names is left out in silence."""
     plan, offered = [], dict[str, None]()
     for curve in curves:
-        there = workload.methods_for(device, curve)
-        offered |= dict.fromkeys(there)
-        usual = [there[0], *(method for method in there[1:] if method != _FALLBACK)]
-        if chosen := [method for method in there if method in (wanted or usual)]:
+        available = device.capabilities.methods_for(curve)
+        offered |= dict.fromkeys(available)
+        usual = [available[0], *(method for method in available[1:] if method != _FALLBACK)]
+        if chosen := [method for method in available if method in (wanted or usual)]:
             plan.append((curve, chosen))
         elif are_named:
             raise UnsupportedError(
                 f"this device has no method {' or '.join(map(repr, wanted))} for {curve.name}; "
-                f"it has {', '.join(there)}"
+                f"it has {', '.join(available)}"
             )
     if unknown := [method for method in wanted if method not in offered]:
         where = " for these curves" if are_named else ""
@@ -133,17 +145,11 @@ def _time_methods(
     seed: int,
 ) -> list[Row]:
     """Every method meets the same scalars."""
-    element = workload.base_element(curve, seed)
-    expected, rows = {}, []
+    rows = []
     for method in methods:
         count = runs or (_VARIABLE_TIME_RUNS if method in variable else _CONSTANT_TIME_RUNS)
-        cycles = []
-        for k in workload.scalars(curve, bits, seed, count):
-            result = device.scalar_mult(curve, k, element, method, bits)
-            if k not in expected:
-                expected[k] = reference.scalar_mult(curve, k, element)
-            workload.require_right(curve, method, result, expected[k])
-            cycles.append(result.cycles)
+        scalars = operations.scalars(curve, bits, seed, count)
+        cycles = [operations.multiply(device, curve, k, method, bits, seed).cycles for k in scalars]
         rows.append(
             {
                 "curve": curve.name,
@@ -159,31 +165,7 @@ def _time_methods(
     return rows
 
 
-def time_exchange(device: Device, curve: Curve, seed: int) -> Row:
-    """The private key is made from the seed, so it protects nothing and the reference may see it."""
-    rng = random.Random(seed)
-    (private, k), (_, peer_k) = (curve.family.random_key(curve, rng) for _ in range(2))
-    peer = reference.scalar_mult(curve, peer_k, curve.generator)
-    secret = device.exchange_once(curve, private, encode_public(curve, peer))
-    timing = device.last_timing
-    assert timing is not None
-    if secret != shared_secret(curve, reference.scalar_mult(curve, k, peer)):
-        raise DeviceError(f"the shared secret on {curve.name} is wrong; do not trust this device")
-    return {"curve": curve.name, "core_cycles": timing.core_cycles, "total_cycles": timing.total_cycles}
-
-
-def _time_signature(device: Device, curve: Curve, seed: int) -> list[Row]:
-    private, _ = curve.family.random_key(curve, random.Random(seed))
-    trial = try_signature(device, curve, private)
-    if not trial.is_right:
-        raise DeviceError(f"a signature or its verdict on {curve.name} is wrong; do not trust this device")
-    return [
-        {"curve": curve.name, "operation": operation.name, **dataclasses.asdict(operation.timing)}
-        for operation in trial.operations
-    ]
-
-
-def _show(results: dict[str, Any]) -> None:
+def _show(results: dict[str, Any], in_slot: bool) -> None:
     def time(row: Row) -> str:
         return f"{1000 * row['seconds']:,.3f} ms"
 
@@ -201,8 +183,12 @@ def _show(results: dict[str, Any]) -> None:
     ]
     output.table(products, header=("Curve", "Method", "Timing", *numbers), right=numbers)
     for kind, title, names in (
-        ("exchange", "One exchange", ("curve",)),
-        ("signature", f"One signature of {len(MESSAGE)} bytes", ("operation", "curve")),
+        ("exchange", f"One exchange with a key in {'a slot' if in_slot else 'the request'}", ("curve",)),
+        (
+            "signature",
+            f"One signature of {len(operations.MESSAGE)} bytes with a key in a slot",
+            ("operation", "curve"),
+        ),
     ):
         if results[kind]:
             output.result()

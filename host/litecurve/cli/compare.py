@@ -7,13 +7,12 @@ from typing import Any
 
 import click
 
+from litecurve import operations
 from litecurve.cli import measurement, options, output
-from litecurve.cli.bench import time_exchange
+from litecurve.cli.bench import can_borrow_slot
 from litecurve.cli.target import Target, pass_target
-from litecurve.curves import reference
 from litecurve.curves.curve import Curve
 from litecurve.curves.curvefile import load_curve
-from litecurve.device import workload
 from litecurve.device.device import Device, DeviceInfo
 from litecurve.errors import UnsupportedError
 
@@ -22,7 +21,6 @@ Row = dict[str, Any]
 FORMAT = 1
 OPERATIONS = {"scalar_mult": "Bare multiplication", "exchange": "Protected exchange"}
 _KINDS = {1: "ECC", 2: "HECC"}
-_SEED = 0
 _UNPROTECTED = "countermeasures=off"
 
 
@@ -34,7 +32,7 @@ def compare(target: Target, plot: str | None, as_json: bool) -> None:
     """Measure ECC beside HECC at each security level.
 
     It times a bare scalar multiplication and a protected exchange on every named curve that the device has, and
-    checks each result on the host. It uses no slot.
+    checks each result on the host. The exchange uses a key in a slot, so it borrows a free one.
     """
     measurement.check_files(None, None, plot)
     if plot and importlib.util.find_spec("matplotlib") is None:
@@ -43,8 +41,9 @@ def compare(target: Target, plot: str | None, as_json: bool) -> None:
         facts = device.info()
         if not facts.curves:
             raise UnsupportedError("no named curve fits this device; `litecurve bench` takes a curve file")
+        in_slot = can_borrow_slot(facts)
         with output.progress([load_curve(name) for name in facts.curves], "curves") as curves:
-            rows = [_measure(device, facts, curve) for curve in curves]
+            rows = [_measure(device, facts, curve, in_slot) for curve in curves]
     rows.sort(key=lambda row: (row["security_bits"], row["genus"], row["scalar_mult"]["seconds"]))
     levels = [
         _level(bits, list(same)) for bits, same in itertools.groupby(rows, lambda r: r["security_bits"])
@@ -57,7 +56,7 @@ def compare(target: Target, plot: str | None, as_json: bool) -> None:
     if as_json:
         click.echo(json.dumps(results, indent=2))
     else:
-        _show(results)
+        _show(results, in_slot)
     if not any(level["ratios"] for level in levels):
         output.note(
             f"note: profile {facts.profile} has no level with both ECC and HECC; `standard` has several"
@@ -66,11 +65,9 @@ def compare(target: Target, plot: str | None, as_json: bool) -> None:
         output.note(f"wrote {plot}")
 
 
-def _measure(device: Device, facts: DeviceInfo, curve: Curve) -> Row:
-    (k,), method = workload.scalars(curve, None, _SEED, 1), workload.methods_for(device, curve)[0]
-    product = device.scalar_mult(curve, k, curve.generator)
-    workload.require_right(curve, method, product, reference.scalar_mult(curve, k, curve.generator))
-    exchange = time_exchange(device, curve, _SEED)
+def _measure(device: Device, facts: DeviceInfo, curve: Curve, in_slot: bool) -> Row:
+    product = operations.multiply(device, curve)
+    exchange = operations.exchange(device, curve, in_slot=in_slot).checked_timing()
     return {
         "curve": curve.name,
         "family": curve.family.title,
@@ -81,14 +78,14 @@ def _measure(device: Device, facts: DeviceInfo, curve: Curve) -> Row:
         "public_key_bytes": curve.family.public_bytes(curve),
         "protection": "none" if _UNPROTECTED in facts.profile.split(",") else curve.family.protection,
         "scalar_mult": {
-            "method": method,
+            "method": product.method,
             "cycles": product.cycles,
             "seconds": product.cycles / facts.clock_hz,
         },
         "exchange": {
-            "cycles": exchange["total_cycles"],
-            "core_cycles": exchange["core_cycles"],
-            "seconds": exchange["total_cycles"] / facts.clock_hz,
+            "cycles": exchange.total_cycles,
+            "core_cycles": exchange.core_cycles,
+            "seconds": exchange.total_cycles / facts.clock_hz,
         },
     }
 
@@ -110,7 +107,7 @@ def _level(bits: int, rows: list[Row]) -> Row:
     return {"security_bits": bits, "curves": rows, "ratios": ratios}
 
 
-def _show(results: dict[str, Any]) -> None:
+def _show(results: dict[str, Any], in_slot: bool) -> None:
     def figures(timing: Row) -> tuple[str, ...]:
         ratio = f"{timing['ratio']:.2f}" if timing["ratio"] else ""
         return f"{timing['cycles']:,}", f"{1000 * timing['seconds']:.2f} ms", ratio
@@ -133,7 +130,8 @@ def _show(results: dict[str, Any]) -> None:
     output.result()
     output.result("Level and Field are in bits. Keys are the private and the public one, in bytes.")
     output.result("Bare is the core's cycles for one multiplication, which is never blinded.")
-    output.result("Exchange adds the checks, the firmware, and the protection that Scalar names.")
+    output.result(f"Exchange uses a key in {'a slot' if in_slot else 'the request'}.")
+    output.result("It adds the checks, the firmware, and the protection that Scalar names.")
     output.result("Ratio is the time over that of the level's fastest elliptic curve.")
     verdicts = [
         (f"{level['security_bits']} bits", OPERATIONS[operation].lower(), _verdict(best))

@@ -43,12 +43,14 @@ def simulated_profile(target: Target, command: str) -> str:
     return profile
 
 
-def wishes(
+def scalar_mult_options(
     name: str | None, method: str | None, scalar: int | None, bits: int | None, seed: int
-) -> simulation.Wishes:
+) -> simulation.ScalarMultOptions:
     if scalar is not None and bits is not None and scalar.bit_length() > bits:
         raise click.UsageError(f"The scalar has {scalar.bit_length()} bits; raise --bits, or leave it out.")
-    return simulation.Wishes(None if name is None else load_curve(name), method, scalar, bits, seed)
+    return simulation.ScalarMultOptions(
+        None if name is None else load_curve(name), method, scalar, bits, seed
+    )
 
 
 def check_files(curve_name: str | None, data: str | None, plot: str | None, option: str = "-o") -> None:

@@ -36,7 +36,7 @@ def power(
     """
     measurement.check_files(name, archive, plot)
     profile = measurement.simulated_profile(target, "power")
-    report = simulation.power(profile, measurement.wishes(name, method, scalar, bits, seed))
+    report = simulation.power(profile, measurement.scalar_mult_options(name, method, scalar, bits, seed))
     measurement.deliver(report, archive, plot, None if as_json else _show)
 
 

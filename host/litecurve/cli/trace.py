@@ -66,10 +66,10 @@ def trace(
     """
     measurement.check_files(name, vcd, plot, "--vcd")
     profile = measurement.simulated_profile(target, "trace")
-    wishes = measurement.wishes(name, method, scalar, bits, seed)
+    chosen = measurement.scalar_mult_options(name, method, scalar, bits, seed)
     with contextlib.suppress(InvalidCurveError):  # then the seed chooses an element
-        wishes = wishes._replace(curve=wishes.curve and parameters.completed(wishes.curve))
-    report = simulation.trace(profile, wishes, start, lines)
+        chosen = chosen._replace(curve=chosen.curve and parameters.completed(chosen.curve))
+    report = simulation.trace(profile, chosen, start, lines)
     summary = report.summary()
     files = {vcd: report.waveform()} if vcd else {}
     files |= {plot: report.plot(measurement.form_of(plot))} if plot else {}
@@ -77,7 +77,7 @@ def trace(
     if as_json:
         click.echo(json.dumps(summary, indent=2))
     else:
-        _show(summary, wishes.curve or load_curve(summary["curve"]))
+        _show(summary, chosen.curve or load_curve(summary["curve"]))
     _note_limits(summary)
     if files:
         output.note(f"wrote {' and '.join(files)}")

@@ -137,6 +137,7 @@ class Family(abc.ABC):
     group: ClassVar[type]  # a Group, or a class that answers the same calls
     coordinates: ClassVar[int]  # the numbers in an element
     key_type: ClassVar[str | None] = None  # JOSE's name for the standards that its key files follow
+    cryptography_type: ClassVar[str | None] = None  # X, if its keys are `cryptography`'s XPrivateKey
     has_compressed_form: ClassVar[bool] = False  # beside the usual one
     has_invalid_elements: ClassVar[bool] = True  # false if random bytes are often a public key
     only_curve: ClassVar[str | None] = None  # the name of its one curve, if users can give no others

@@ -1,5 +1,6 @@
 """A device's key in the shape of `cryptography`'s private keys, for code that expects one of those."""
 
+import contextlib
 from typing import Any, NoReturn, Protocol, Self, TypeAlias
 
 from cryptography.hazmat.primitives import hashes
@@ -14,7 +15,7 @@ from litecurve.errors import InvalidKeyError, UnsupportedError
 Adapted: TypeAlias = ec.EllipticCurvePrivateKey | x25519.X25519PrivateKey | ed25519.Ed25519PrivateKey
 
 
-class SlotKey(Protocol):
+class KeyOnDevice(Protocol):
     @property
     def curve(self) -> Curve: ...
 
@@ -25,27 +26,35 @@ class SlotKey(Protocol):
     def sign(self, message: bytes, /, *, prehashed: bool = False) -> bytes: ...
 
 
-def as_cryptography(key: SlotKey) -> Adapted:
+def as_cryptography(key: KeyOnDevice) -> Adapted:
     """A private key object whose `exchange` and `sign` run on the device. It cannot be exported."""
-    if key.curve.family.key_type == "OKP":
-        return _X25519Key(key) if key.curve.family.derives else _Ed25519Key(key)
-    try:
-        curve = ec.get_curve_for_oid(ObjectIdentifier(registry.OIDS[key.curve]))
-    except LookupError:
-        raise UnsupportedError(
-            f"cryptography has no key type for {key.curve.name}; call key.exchange or key.sign instead"
-        ) from None
-    return _EllipticCurveKey(key, curve())
+    if key.curve.family.cryptography_type == "X25519":
+        return _X25519Key(key)
+    if key.curve.family.cryptography_type == "Ed25519":
+        return _Ed25519Key(key)
+    if theirs := elliptic_curve(key.curve):
+        return _EllipticCurveKey(key, theirs)
+    raise UnsupportedError(
+        f"cryptography has no key type for {key.curve.name}; call key.exchange or key.sign instead"
+    )
+
+
+def elliptic_curve(curve: Curve) -> ec.EllipticCurve | None:
+    """The same curve in `cryptography`, if it has it."""
+    if curve.family.cryptography_type == "EllipticCurve":
+        with contextlib.suppress(LookupError):
+            return ec.get_curve_for_oid(ObjectIdentifier(registry.OIDS[curve]))()
+    return None
 
 
 class _BadPeerError(InvalidKeyError, ValueError):
     """Code that was written for `cryptography` catches a bad peer as ValueError."""
 
 
-class _DeviceKey:
+class _Adapter:
     """What the adapters share. Like `cryptography`'s own keys, they are immutable."""
 
-    def __init__(self, key: SlotKey) -> None:
+    def __init__(self, key: KeyOnDevice) -> None:
         self._key = key
 
     def _exchange(self, peer: bytes) -> bytes:
@@ -64,10 +73,10 @@ class _DeviceKey:
         return self
 
 
-class _EllipticCurveKey(_DeviceKey, ec.EllipticCurvePrivateKey):
-    private_bytes = private_numbers = _DeviceKey._refuse_export
+class _EllipticCurveKey(_Adapter, ec.EllipticCurvePrivateKey):
+    private_bytes = private_numbers = _Adapter._refuse_export
 
-    def __init__(self, key: SlotKey, curve: ec.EllipticCurve) -> None:
+    def __init__(self, key: KeyOnDevice, curve: ec.EllipticCurve) -> None:
         super().__init__(key)
         self._curve = curve
 
@@ -108,8 +117,8 @@ class _EllipticCurveKey(_DeviceKey, ec.EllipticCurvePrivateKey):
         return self._key.sign(data, prehashed=True)
 
 
-class _X25519Key(_DeviceKey, x25519.X25519PrivateKey):
-    private_bytes = private_bytes_raw = _DeviceKey._refuse_export
+class _X25519Key(_Adapter, x25519.X25519PrivateKey):
+    private_bytes = private_bytes_raw = _Adapter._refuse_export
 
     def public_key(self) -> x25519.X25519PublicKey:
         return x25519.X25519PublicKey.from_public_bytes(self._key.public_bytes())
@@ -120,8 +129,8 @@ class _X25519Key(_DeviceKey, x25519.X25519PrivateKey):
         return self._exchange(peer_public_key.public_bytes_raw())
 
 
-class _Ed25519Key(_DeviceKey, ed25519.Ed25519PrivateKey):
-    private_bytes = private_bytes_raw = _DeviceKey._refuse_export
+class _Ed25519Key(_Adapter, ed25519.Ed25519PrivateKey):
+    private_bytes = private_bytes_raw = _Adapter._refuse_export
 
     def public_key(self) -> ed25519.Ed25519PublicKey:
         return ed25519.Ed25519PublicKey.from_public_bytes(self._key.public_bytes())

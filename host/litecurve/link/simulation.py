@@ -46,14 +46,14 @@ class Execution(Protocol):
     def plot(self, form: str) -> bytes: ...
 
 
-class Wishes(NamedTuple):
-    """What the user has chosen of one `scalar_mult`."""
+class ScalarMultOptions(NamedTuple):
+    """What the user has chosen of one `scalar_mult`. None stands for the default."""
 
     curve: Curve | None
-    method: str | None
-    scalar: int | None
-    bits: int | None
-    seed: int
+    method: str | None = None
+    scalar: int | None = None
+    bits: int | None = None
+    seed: int = 0
 
 
 def profile_of(address: str) -> str | None:
@@ -68,15 +68,15 @@ def start(profile: str, flash: Path | None = None) -> Simulator:
     return simulator
 
 
-def power(profile: str, wishes: Wishes) -> Report:
+def power(profile: str, options: ScalarMultOptions) -> Report:
     """Counts the toggles of one `scalar_mult`, in a simulator of its own."""
-    report: Report = _load("litecurve.measurements", "power")(profile, wishes)
+    report: Report = _load("litecurve.measurements", "power")(profile, options)
     return report
 
 
-def trace(profile: str, wishes: Wishes, start: int | None, lines: int) -> Execution:
+def trace(profile: str, options: ScalarMultOptions, start: int | None, lines: int) -> Execution:
     """Follows one `scalar_mult` through the RTL, in a simulator of its own."""
-    execution: Execution = _load("litecurve.measurements", "trace")(profile, wishes, start, lines)
+    execution: Execution = _load("litecurve.measurements", "trace")(profile, options, start, lines)
     return execution
 
 

@@ -11,7 +11,6 @@ from matplotlib.figure import Figure
 from litecurve import DeviceError, UnsupportedError, load_curve
 from litecurve.curves.curve import Curve
 from litecurve.curves.encoding import encode_public
-from litecurve.device import workload
 from litecurve.palette import BASELINE, GRID, INK, LEAK
 from litecurve_boards.common.tools import BuildError
 from litecurve_boards.sim.seeded_soc import seeded_soc
@@ -106,7 +105,7 @@ def report(
     """`traces_off` gives the unprotected build fewer traces. An archive has no place for that."""
     with seeded_soc(profile, seed) as soc:
         curve = curve or _quickest_curve(soc.device.info().curves)
-        workload.methods_for(soc.device, curve)  # refuses a curve that the profile lacks
+        soc.device.capabilities.require(curve)
     if not find_profile(profile).has_countermeasures:
         raise UnsupportedError(f"`leakage` builds the profile both ways itself; leave out {_OFF}")
     inputs = inputs_for(curve, traces, seed)

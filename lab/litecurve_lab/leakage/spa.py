@@ -25,10 +25,7 @@ def traces(k: int) -> dict[str, Toggles]:
     """By method."""
     curve = load_curve(CURVE)
     with recording(PROFILE) as recorder:
-        found = {
-            m: trace_scalar_mult(recorder, PROFILE, curve, k, curve.generator, m, k.bit_length())
-            for m in METHODS
-        }
+        found = {m: trace_scalar_mult(recorder, PROFILE, curve, k, m, k.bit_length()) for m in METHODS}
     return {method: trace.toggles.sum(axis=1, dtype=np.int64) for method, trace in found.items()}
 
 

@@ -4,17 +4,18 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
-from litecurve.errors import DeviceError
-from litecurve.link.simulation import Wishes
+from litecurve import Curve, Device, DeviceError, UnsupportedError, load_curve, operations
+from litecurve.link import wire
+from litecurve.link.simulation import ScalarMultOptions
 from litecurve_boards.common.tools import BuildError
 from litecurve_boards.sim.recorder import recording
 
 from .archive import archive, tool_versions
-from .request import request_for
-from .trace import Trace, trace_scalar_mult
+from .trace import Trace, trace
 from .trace_plot import plot_trace
 
 FORMAT = 1
+_PREFERRED_CURVES = ("P-256", "B-163", "g2-b83")
 
 
 @dataclass(frozen=True)
@@ -35,13 +36,35 @@ class Report:
         return plot_trace(self.trace, title, self.inputs["bits"], form)
 
 
-def report(profile: str, wishes: Wishes) -> Report:
+def report(profile: str, options: ScalarMultOptions) -> Report:
     try:
         with recording(profile) as recorder:
-            asked = request_for(recorder.device, wishes)
-            trace = trace_scalar_mult(
-                recorder, profile, asked.curve, asked.k, asked.element, asked.method, asked.bits
-            )
+            product, inputs = run_scalar_mult(recorder.device, options)
+            return Report(inputs, trace(profile, recorder.take(), product.cycles))
     except BuildError as error:
         raise DeviceError(f"cannot count the toggles: {str(error).splitlines()[0]}") from None
-    return Report(asked.inputs(), trace)
+
+
+def run_scalar_mult(
+    device: Device, options: ScalarMultOptions
+) -> tuple[operations.Multiplication, dict[str, Any]]:
+    """The multiplication that `power` and `trace` look at, and its inputs as their JSON has them."""
+    curve = options.curve or _default_curve(device)
+    product = operations.multiply(device, curve, options.scalar, options.method, options.bits, options.seed)
+    return product, {
+        "profile": device.capabilities.profile,
+        "curve": curve.name,
+        "method": product.method,
+        "bits": product.bits,
+        "seed": options.seed,
+        "scalar": f"{product.k:x}",
+        "element": wire.pack_element(curve, product.element).hex(),
+    }
+
+
+def _default_curve(device: Device) -> Curve:
+    names = device.info().curves
+    if not names:
+        raise UnsupportedError("no named curve fits this profile; give a curve file")
+    preferred = [name for name in _PREFERRED_CURVES if name in names]
+    return load_curve(preferred[0]) if preferred else max(map(load_curve, names), key=lambda c: c.field_bits)

@@ -7,10 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from litecurve.curves import reference
+from litecurve import operations
 from litecurve.curves.curve import Curve
-from litecurve.curves.elements import Element
-from litecurve.device import workload
 from litecurve.errors import UnsupportedError
 from litecurve_boards.common.tools import BuildError
 from litecurve_boards.sim.recorder import Recorder
@@ -64,11 +62,10 @@ class Trace:
 
 
 def trace_scalar_mult(
-    recorder: Recorder, profile: str, curve: Curve, k: int, element: Element, method: str, bits: int
+    recorder: Recorder, profile: str, curve: Curve, k: int, method: str, bits: int
 ) -> Trace:
     """The SoC runs first, so a request that it refuses costs no synthesis."""
-    result = recorder.device.scalar_mult(curve, k, element, method, bits)
-    workload.require_right(curve, method, result, reference.scalar_mult(curve, k, element))
+    result = operations.multiply(recorder.device, curve, k, method, bits)
     return trace(profile, recorder.take(), result.cycles)
 
 

@@ -3,18 +3,16 @@
 from dataclasses import asdict
 from typing import Any
 
-from litecurve.curves import reference
-from litecurve.device import workload
 from litecurve.errors import DeviceError, UnsupportedError
 from litecurve.link import wire
-from litecurve.link.simulation import Wishes
+from litecurve.link.simulation import ScalarMultOptions
 from litecurve_boards.common.tools import BuildError
 from litecurve_boards.sim.recorder import recording
 from litecurve_gateware.compiler.listing import comment
 from litecurve_gateware.compiler.rom import compile_rom
 from litecurve_gateware.compiler.source import source_of
 from litecurve_gateware.profiles import find_profile
-from litecurve_lab.power.request import request_for
+from litecurve_lab.power.report import run_scalar_mult
 
 from . import probe
 from .chart import chart, shares
@@ -29,13 +27,11 @@ _CHART_COLUMNS = 64
 class Report:
     """It lists `lines` instructions from the cycle `start`, or else from where the scalar method begins."""
 
-    def __init__(self, profile: str, wishes: Wishes, start: int | None, lines: int) -> None:
+    def __init__(self, profile: str, options: ScalarMultOptions, start: int | None, lines: int) -> None:
         with recording(profile) as recorder:
-            self._request = asked = request_for(recorder.device, wishes)
-            curve, k, element = asked.curve, asked.k, asked.element
-            self._result = recorder.device.scalar_mult(curve, k, element, asked.method, asked.bits)
+            self._result, self._inputs = run_scalar_mult(recorder.device, options)
             transfers = recorder.take()
-        workload.require_right(curve, asked.method, self._result, reference.scalar_mult(curve, k, element))
+        curve, method = self._result.curve, self._result.method
         self._cycles = min(self._result.cycles, probe.MAX_CYCLES)
         if start is not None and start >= self._cycles:
             raise UnsupportedError(f"the trace ends at cycle {self._cycles - 1:,}; give an earlier --from")
@@ -51,7 +47,7 @@ class Report:
         self._values = values_of(self._steps, self._rom, self._profile, curve)
         self._programs = programs_of(self._steps, self._rom)
         if start is None:
-            methods = (span for name, span in self._programs if name.endswith((asked.method, "complete")))
+            methods = (span for name, span in self._programs if name.endswith((method, "complete")))
             start = next(methods, range(0)).start
         self._shown = [step for step in self._steps if step.cycle >= start][:lines]
 
@@ -59,8 +55,8 @@ class Report:
         first, last = (self._shown or self._steps)[0].cycle, (self._shown or self._steps)[-1].cycle
         return {
             "format": FORMAT,
-            **self._request.inputs(),
-            "result": wire.pack_element(self._request.curve, self._result.value).hex(),
+            **self._inputs,
+            "result": wire.pack_element(self._result.curve, self._result.value).hex(),
             "cycles": self._result.cycles,
             "traced_cycles": self._cycles,
             "traced_instructions": len(self._steps),
@@ -104,8 +100,8 @@ class Report:
         return {"value": f"{value.number:x}", "word": f"{step.word:x}", "is_plain": value.is_plain}
 
 
-def report(profile: str, wishes: Wishes, start: int | None, lines: int) -> Report:
+def report(profile: str, options: ScalarMultOptions, start: int | None, lines: int) -> Report:
     try:
-        return Report(profile, wishes, start, lines)
+        return Report(profile, options, start, lines)
     except BuildError as error:
         raise DeviceError(f"cannot trace the core: {str(error).splitlines()[0]}") from None

@@ -7,14 +7,18 @@ import re
 import pytest
 
 import litecurve
-from litecurve import Device
-from litecurve.device import workload
+from litecurve import Device, Key
 from tests.host.cli.support import done, refusal
 from tests.vectors import genus2
+from tools.bench import cycles, signatures
 
 
 def measured(cli, *arguments):
     return json.loads(done(cli("bench", *arguments, "--json")))
+
+
+def as_demo_shows(row):
+    return rf"{row['core_cycles']:,} +[\d.]+ ms +{1000 * row['seconds']:.2f} ms"
 
 
 def test_the_figures_are_the_devices_own(cli, address):
@@ -23,11 +27,31 @@ def test_the_figures_are_the_devices_own(cli, address):
         clock_hz = device.info().clock_hz
         for product, exchange in zip(results["scalar_mult"], results["exchange"], strict=True):
             curve = litecurve.load_curve(product["curve"])
-            cycles = device.scalar_mult(curve, 5, curve.generator).cycles
-            assert product["min_cycles"] == product["mean_cycles"] == product["max_cycles"] == cycles
-            assert (product["seconds"], product["variable_time"]) == (cycles / clock_hz, False)
-            assert cycles <= exchange["core_cycles"] < exchange["total_cycles"]
+            bare = device.scalar_mult(curve, 5, curve.generator).cycles
+            assert product["min_cycles"] == product["mean_cycles"] == product["max_cycles"] == bare
+            assert (product["seconds"], product["variable_time"]) == (bare / clock_hz, False)
+            assert bare <= exchange["core_cycles"] < exchange["total_cycles"]
     assert [row["curve"] for row in results["exchange"]] == ["K-163", "X25519"]
+
+
+def test_bench_compare_demo_and_the_docs_give_an_exchange_one_figure(cli, address, monkeypatch):
+    with litecurve.connect(address) as device:
+        total = cycles.count_total(device, "B-163")["total"]
+    info = Device.info
+    monkeypatch.setattr(Device, "info", lambda self: dataclasses.replace(info(self), curves=("B-163",)))
+    (row,) = measured(cli, "B-163", "--bits", 8)["exchange"]
+    (level,) = json.loads(done(cli("compare", "--json")))["levels"]
+    assert row["total_cycles"] == level["curves"][0]["exchange"]["cycles"] == total
+    assert re.search(as_demo_shows(row), done(cli("demo", "B-163")))
+
+
+@pytest.mark.long
+def test_bench_demo_and_the_docs_give_signing_one_figure(cli, address):
+    with litecurve.connect(address) as device:
+        counts = signatures.count(device, "Ed25519")["sign"]
+    row, _ = measured(cli, "Ed25519", "--bits", 8)["signature"]
+    assert counts == {"core": row["core_cycles"], "total": row["total_cycles"]}
+    assert re.search(f"sign on Ed25519 +{as_demo_shows(row)}", done(cli("demo", "Ed25519")))
 
 
 @pytest.mark.long
@@ -51,7 +75,9 @@ def test_full_slots_neither_hinder_it_nor_change(cli, address):
     assert re.search(
         r"g2-b83 +window +constant +20 +2 ", done(cli("bench", "g2-b83", "--bits", 20, "--runs", 2))
     )
-    assert measured(cli, "secp160r1", "--bits", 8)["signature"] == []
+    result = cli("bench", "secp160r1", "--bits", 8)
+    assert "exchange with a key in the request" in done(result) and "signature" not in result.stdout
+    assert "no slot is free" in result.stderr and "signatures are left out" in result.stderr
     with litecurve.connect(address) as device:
         assert (device.info().slots, device.key(0).public_bytes()) == before
 
@@ -82,12 +108,6 @@ def test_a_curve_with_no_generator_gets_no_exchange(cli, tmp_path):
     assert (len(results["scalar_mult"]), results["exchange"]) == (1, [])
 
 
-def test_scalars_keep_to_their_range():
-    curve = litecurve.load_curve("secp160r1")  # n is just over 2**160
-    assert set(workload.scalars(curve, 2, 0, 50)) == {1, 2, 3}
-    assert max(workload.scalars(curve, None, 0, 50)) < curve.n
-
-
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
@@ -115,8 +135,8 @@ def test_a_wrong_product_is_not_reported_as_a_time(cli, monkeypatch):
 
 
 def test_a_wrong_secret_is_not_reported_as_a_time(cli, monkeypatch):
-    right = Device.exchange_once
-    monkeypatch.setattr(Device, "exchange_once", lambda *call: right(*call)[::-1])
+    right = Key.exchange
+    monkeypatch.setattr(Key, "exchange", lambda *call: right(*call)[::-1])
     assert "shared secret on K-163 is wrong" in refusal(cli("bench", "K-163", "--bits", 8))
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import litecurve
-from litecurve import Device, Key
+from litecurve import Device, Key, operations
 from litecurve.device.device import SelfTestReport
 from tests import vectors
 from tests.checkout import ROOT
@@ -99,6 +99,17 @@ def test_ctrl_c_leaves_no_key(cli, stored, monkeypatch):
     monkeypatch.setattr(Device, "generate_key", interrupted)
     assert cli("demo", "K-163").exit_code == 130
     assert stored() == {}
+
+
+def test_an_interrupted_exchange_frees_its_slot_at_once(address, monkeypatch):
+    def interrupted(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Key, "exchange", interrupted)
+    with litecurve.connect(address) as device:
+        with pytest.raises(KeyboardInterrupt):
+            operations.exchange(device, litecurve.load_curve("K-163"))
+        assert not any(slot.curve for slot in device.info().slots)
 
 
 @pytest.mark.long

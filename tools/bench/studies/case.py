@@ -31,7 +31,7 @@ def measure_case(profile: str, curve_name: str, method: str, k: int, bits: int) 
     """`Trace.totals`, and in `issues` how often each operation went to a unit."""
     curve = load_curve(curve_name)
     with recording(profile) as soc:
-        traced = trace_scalar_mult(soc, profile, curve, k, curve.generator, method, bits)
+        traced = trace_scalar_mult(soc, profile, curve, k, method, bits)
     instructions = compile_rom(find_profile(profile)).instructions
     issues: Counter[str] = Counter()
     for address, count in zip(*np.unique(traced.address[traced.issued], return_counts=True), strict=True):

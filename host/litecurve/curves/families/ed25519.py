@@ -22,6 +22,7 @@ class _Ed25519(OctetKeys):
     group = Edwards
     coordinates = 2
     only_curve = "Ed25519"
+    cryptography_type = "Ed25519"
     derives = False
 
     def element(self, numbers: Sequence[int]) -> Point:

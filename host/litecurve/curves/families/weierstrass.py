@@ -17,6 +17,7 @@ class _Weierstrass(Family):
     coordinates = 2
     signs_digest = True
     key_type = "EC"
+    cryptography_type = "EllipticCurve"
     has_compressed_form = True
 
     def element(self, numbers: Sequence[int]) -> Point:

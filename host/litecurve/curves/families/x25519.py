@@ -16,6 +16,7 @@ class _X25519(OctetKeys):
     coordinates = 1
     protection = "masked"  # the twist has another order, so no multiple of n can be added
     only_curve = "X25519"
+    cryptography_type = "X25519"
 
     def element(self, numbers: Sequence[int]) -> int:
         return numbers[0]
