@@ -116,7 +116,7 @@ def test_a_later_header_and_a_longer_record_are_carried(desk):
 def test_the_bank_with_more_moves_counts_and_a_half_written_key_does_not():
     newer = bytearray(small_store("a", "b", "c"))
     newer[cell_at(2) + 1] = newer[cell_at(3) - 3] = newer[cell_at(2) + 50] = 0xFF
-    header = stores.sealed_cell(bytes(32), b"a serial" + struct.pack("<I", 2), b"\1" + stores.STRETCHING)
+    header = stores.sealed_cell(bytes(32), b"a serial" + struct.pack("<I", 2), b"\1" + stores.KDF_PARAMS)
     newer[cell_at(KEYS) : cell_at(KEYS + 2)] = header + bytes(CELL)
     banks = [bytes(region[cell_at(0) : cell_at(BANK)]) for region in (newer, small_store("a"))]
     for order in (banks, banks[::-1]):
