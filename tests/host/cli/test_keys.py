@@ -5,10 +5,12 @@ import json
 import os
 import signal
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
 
+import litecurve
 from litecurve import Device, Key, LiteCurveError, keyfiles
 from litecurve.cli import keys
 from litecurve.cli.target import Target
@@ -30,9 +32,25 @@ def test_keygen_prints_the_key_and_tells_the_slot(cli, stored):
     first, second = cli("keygen", "K-163"), cli("keygen", "K-163", "-o", "second.pem")
     assert done(first).startswith("-----BEGIN PUBLIC KEY-----")
     assert done(second) == ""
-    assert (first.stderr, second.stderr) == ("K-163 key in slot 0\n", "K-163 key in slot 1\n")
+    note = "note: a key in a slot ends with the power; --label NAME makes one that lasts\n"
+    assert (first.stderr, second.stderr) == ("K-163 key in slot 0\n" + note, "K-163 key in slot 1\n" + note)
     assert first.stdout != Path("second.pem").read_text() == done(cli("pubkey", "--slot", 1))
     assert stored() == {0: "K-163", 1: "K-163"}
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+def test_an_overwrite_whose_output_fails_keeps_the_new_key_and_says_so(cli):
+    old = done(cli("keygen", "K-163", "--slot", 0))
+    failed = cli("keygen", "K-163", "--slot", 0, "--overwrite", "-o", "/dev/full")
+    assert failed.exit_code == 1 and "the key in slot 0 is replaced; `litecurve pubkey" in failed.stderr
+    assert done(cli("pubkey", "--slot", 0)) != old
+
+
+def test_wait_says_how_long_a_busy_port_is_tried(cli, address, monkeypatch):
+    with litecurve.connect(address) as holder:
+        monkeypatch.setattr(time, "sleep", lambda _: holder.close())
+        assert "is busy" in refusal(cli("--wait", 0, "info"))
+        assert done(cli("--wait", 600, "info"))
 
 
 def test_import_and_pubkey_write_what_openssl_writes(cli, public_pem):

@@ -78,7 +78,7 @@ def test_a_key_agreement_is_one_round_trip(address, monkeypatch):
         key, frames = device.import_key(TOY, 5), []
         relay.filters["device"] = lambda frame: frames.append(frame) or frame
         key.exchange(encode_public(TOY, TOY.generator))
-    assert len(frames) == 1
+        assert len(frames) == 1
 
 
 def test_connecting_over_tcp_when_one_byte_in_500_is_damaged(url, monkeypatch, full):
