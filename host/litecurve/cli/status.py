@@ -47,7 +47,7 @@ def _facts(device: Device) -> list[_Fact]:
         for slot in facts.slots
     ]
     methods = ", ".join(_method(name, facts) for name in facts.methods)
-    lasting, summary = store.summary(device)
+    stored, summary = store.summary(device)
     return [
         _Fact("profile", facts.profile, {"Profile": facts.profile}),
         _Fact("firmware", facts.firmware_version, {"Firmware": facts.firmware_version}),
@@ -62,7 +62,7 @@ def _facts(device: Device) -> list[_Fact]:
             "signing_curves", facts.signing_curves, {"Signs on": " ".join(facts.signing_curves) or "no curve"}
         ),
         _Fact("slots", slots, {f"Slot {slot.number}": _content(slot, facts) for slot in facts.slots}),
-        _Fact("store", lasting, {"Key store": summary}),
+        _Fact("store", stored, {"Key store": summary}),
     ]
 
 

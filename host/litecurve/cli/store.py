@@ -20,7 +20,7 @@ _passphrase_file = options.password_file(help="Its first line is the passphrase.
 
 @click.group()
 def store() -> None:
-    """Keep labelled keys in the board's flash, under a passphrase."""
+    """Keep keys in the board's flash, under a passphrase."""
 
 
 @store.command()

@@ -13,7 +13,7 @@ EXAMPLE = ROOT / "examples" / "extending.py"
 
 def test_the_page_quotes_the_example():
     excerpts = re.findall(r"(?s)```python\n(.*?)```", (ROOT / "docs" / "extending.md").read_text())
-    assert len(excerpts) == 4
+    assert len(excerpts) == 3
     assert all(excerpt in EXAMPLE.read_text() for excerpt in excerpts)
 
 

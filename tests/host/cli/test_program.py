@@ -81,7 +81,7 @@ def test_an_error_is_one_unwrapped_line_with_the_users_text(bare, tmp_path):
 
 
 def test_a_bug_is_one_line_too(bare, monkeypatch):
-    monkeypatch.setattr(target, "open_device", lambda *_, **__: 1 // 0)
+    monkeypatch.setattr(target, "device_name", lambda *_, **__: 1 // 0)
     result = bare("info")
     assert result.exit_code == 1
     assert result.stderr.startswith("error: a bug in litecurve: ZeroDivisionError")

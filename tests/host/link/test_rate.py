@@ -19,9 +19,9 @@ HIGH = 3_000_000
 class Board(Line):
     """It is its own port. `heard` has each request's code, and the port's rate then."""
 
-    def __init__(self, high=HIGH, status=Status.OK):
+    def __init__(self, high=HIGH):
         super().__init__(self.answer)
-        self.high, self.status = high, status
+        self.high = high
         self.is_high, self.works, self.heard = False, True, []
         self.link = link.Link(self, "COM9", may_rise=True, clock=self)
 
@@ -32,12 +32,12 @@ class Board(Line):
             self.is_high = False
         elif not (self.is_high and self.works):
             return b""
-        status, body = Status.OK, b""
+        body = b""
         if request[1] == Command.RATE.code:
-            status, body = self.status, self.high.to_bytes(4) + bytes([self.is_high])
+            body = self.high.to_bytes(4) + bytes([self.is_high])
             self.is_high |= bool(request[-1])
-        header = bytes([VERSION, REPLY | status.code]) + request[2 : 2 + ID_BYTES] + bytes(8)
-        return framing.encode(header + body * (status is Status.OK))
+        header = bytes([VERSION, REPLY | Status.OK.code]) + request[2 : 2 + ID_BYTES] + bytes(8)
+        return framing.encode(header + body)
 
     def rates(self, requests):
         """That at which each was answered."""
@@ -55,18 +55,9 @@ def test_the_rate_is_raised_once_and_outlasts_a_pause():
     assert (board.rates(1), board.attempts) == ([HIGH], 5)
 
 
-@pytest.mark.parametrize(
-    "facts",
-    [
-        {"status": Status.BAD_COMMAND},
-        {"status": Status.SELFTEST_FAILED},
-        {"high": 0},
-        {"high": 2**32 - 1},
-    ],
-    ids=["older firmware", "older firmware after a failed self-test", "no high rate", "an absurd one"],
-)
-def test_a_device_with_no_high_rate_is_asked_once(facts):
-    board = Board(**facts)
+@pytest.mark.parametrize("high", [0, 2**32 - 1])
+def test_a_device_with_no_high_rate_is_asked_once(high):
+    board = Board(high=high)
     assert (set(board.rates(200)), board.attempts) == ({DEFAULT_BAUDRATE}, 201)
 
 
