@@ -105,6 +105,7 @@ typedef struct litecurve_call {
     litecurve_status if_rejected; /* what it means if the last program rejects its input */
     uint32_t flags;               /* of that program, once it has ended */
     bool is_running, is_closing, times_cofactor, is_odd;
+    bool is_repeat;    /* of a multiplication that has no fallback, and so takes the fallback's blinder */
     uint32_t awaiting; /* where each suspended function waits, the outermost in the lowest byte */
     const struct lc_method *method;
     lc_scalar scalar;
@@ -118,16 +119,17 @@ typedef struct litecurve_call {
 typedef struct {
     uint32_t scalar[LC_SIGNS ? LC_PRIME_WORDS : 1];
     uint8_t prefix[LC_ED25519_BYTES], public_key[LC_ED25519_BYTES];
+    uint16_t checksum; /* of the three, against a fault while the key is kept */
 } litecurve_signing_key;
 
 /* A signature or a verification that does not block. Poll its `call`; the rest is private. */
 typedef struct {
     litecurve_call call;
-    const litecurve_signing_key *key;
     const uint8_t *message, *signature;
     size_t size, unread;
-    bool is_cancelled, lacks_table;
+    bool is_cancelled, lacks_table, is_negated;
     uint8_t attempt, hash_count;
+    uint16_t checksum;
     uint8_t prefix[LC_ED25519_BYTES], public_key[LC_ED25519_BYTES], commitment[LC_ED25519_BYTES];
     uint32_t numbers[LC_NUMBERS][LC_PRIME_WORDS];
     uint32_t random[LC_SIGNING_WORDS]; /* for the nonce, the blinder modulo n, and each multiplication */
@@ -192,9 +194,9 @@ litecurve_status litecurve_decompress(litecurve_core *core, uint8_t *element, co
 litecurve_status litecurve_prepare_signing_key(litecurve_core *core, litecurve_signing_key *key,
                                                const litecurve_curve *curve, const uint8_t *private_key);
 
-/* `signature` gets signature_bytes: ECDSA's r and s, or the 64 bytes of RFC 8032. For ECDSA, `message` is the
- * digest. Ed25519 reads the message twice, so it must not change meanwhile: that would give the key away.
- * `random` is called once, for the blinding and for ECDSA's nonce. */
+/* `signature` gets signature_bytes: ECDSA's r and its low s, below n / 2, or the 64 bytes of RFC 8032. For
+ * ECDSA, `message` is the digest. Ed25519 reads the message several times, so it must not change meanwhile:
+ * that could give the key away. `random` is called once, for the blinding and for ECDSA's nonce. */
 litecurve_status litecurve_sign(litecurve_core *core, uint8_t *signature, const litecurve_curve *curve,
                                 const litecurve_signing_key *key, const uint8_t *message, size_t size,
                                 litecurve_random *random, void *context);

@@ -43,12 +43,13 @@ def prove(profile: str) -> None:
 @click.option("--profile", default="standard", show_default=True)
 @click.option("--public-key", is_flag=True, help="Compute public keys instead of exchanges.")
 @click.option("--sign", is_flag=True, help="Make signatures instead of exchanges.")
+@click.option("--cpu", is_flag=True, help="Flip bits in the CPU's registers and RAM instead of the core.")
 @click.option(
     "--exchanges", type=click.IntRange(1, 100_000), default=1000, show_default=True, help="How many runs."
 )
 @click.option("--seed", type=click.IntRange(0), default=0, show_default=True)
 def faults_command(
-    curve: str | None, profile: str, public_key: bool, sign: bool, exchanges: int, seed: int
+    curve: str | None, profile: str, public_key: bool, sign: bool, cpu: bool, exchanges: int, seed: int
 ) -> None:
     """Flips one bit in each of many simulated exchanges, and counts how they end."""
     from . import faults
@@ -58,9 +59,16 @@ def faults_command(
         raise click.UsageError("give --public-key or --sign, not both")
     request = faults.PUBLIC_KEY if public_key else faults.SIGNATURE if sign else faults.EXCHANGE
     with step(f"Running {exchanges:,} {request}s on {chosen.name}"):
-        counts = faults.campaign(named_profile(profile).spelling, chosen, exchanges, seed, request)
+        counts = faults.campaign(
+            named_profile(profile).spelling,
+            chosen,
+            exchanges,
+            seed,
+            request,
+            faults.CPU if cpu else faults.CORE,
+        )
     for part, outcomes in counts.items():
-        click.echo(f"{part:13}" + ", ".join(f"{count} {outcome}" for outcome, count in outcomes.items()))
+        click.echo(f"{part:15}" + ", ".join(f"{count} {outcome}" for outcome, count in outcomes.items()))
 
 
 commands = Commands(commands=[profile_command, prove, faults_command], help="Looks inside LiteCurve's core.")

@@ -7,17 +7,18 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from litecurve import LiteCurveError, UnsupportedError, load_curve, operations
+from litecurve import LinkError, LiteCurveError, UnsupportedError, load_curve, operations
 from litecurve.curves import reference
 from litecurve.curves.curve import Curve
 from litecurve.curves.encoding import encode_public, shared_secret
 from litecurve_boards.common.tools import BuildError
 from litecurve_boards.sim.seeded_soc import SeededSoc, seeded_soc
 
-PARTS = RAM, SEQUENCER = "operand RAM", "sequencer"
+CORE = RAM, SEQUENCER = "operand RAM", "sequencer"
+CPU = "CPU registers", "CPU RAM"
 REQUESTS = EXCHANGE, PUBLIC_KEY, SIGNATURE = "exchange", "public key", "signature"
-OUTCOMES = RIGHT, REFUSED, WRONG, HUNG = "right", "refused", "wrong", "hung"
-_WORST_FIRST = (WRONG, HUNG, REFUSED, RIGHT)
+OUTCOMES = RIGHT, REFUSED, WRONG, HUNG, CRASHED = "right", "refused", "wrong", "hung", "crashed"
+_WORST_FIRST = (WRONG, HUNG, CRASHED, REFUSED, RIGHT)
 _PATIENCE = 8  # times a request's usual cycles: more than with a table to make
 _TRIES_TO_RECOVER = 3
 
@@ -33,12 +34,19 @@ class _Keys:
     fallback_cycles: int  # more than a blinded one takes
 
 
-def campaign(profile: str, curve: Curve | str, runs: int, seed: int = 0, request: str = EXCHANGE) -> Counts:
+def campaign(
+    profile: str,
+    curve: Curve | str,
+    runs: int,
+    seed: int = 0,
+    request: str = EXCHANGE,
+    parts: tuple[str, ...] = CORE,
+) -> Counts:
     """By part and outcome. The parts share the runs, and within one each bit and cycle is as likely as another."""
     rng = random.Random(seed)
     keys, counts = _draw_keys(profile, load_curve(curve), rng), {}
-    for number, part in enumerate(PARTS):
-        share = len(range(number, runs, len(PARTS)))
+    for number, part in enumerate(parts):
+        share = len(range(number, runs, len(parts)))
         found = Counter(itertools.islice(_outcomes(profile, keys, request, part, rng), share))
         counts[part] = {outcome: found[outcome] for outcome in OUTCOMES}
     return counts
@@ -66,7 +74,7 @@ def _outcomes(profile: str, keys: _Keys, request: str, part: str, rng: random.Ra
         with seeded_soc(profile, rng.getrandbits(32)) as soc:
             victim = _Victim(soc, keys, request, rng)
             while victim.is_usable:
-                yield victim.run(part)
+                yield victim.run_in_cpu(part) if part in CPU else victim.run(part)
 
 
 class _Victim:
@@ -101,6 +109,13 @@ class _Victim:
             outcomes += self._recover()
         return min(outcomes, key=_WORST_FIRST.index)
 
+    def run_in_cpu(self, part: str) -> str:
+        """A flip that has done no harm yet stays, as in a kept key, and counts in the first run that it spoils."""
+        self._hangs_after = 2 * self._usual_cycles  # the table is there, and a hang takes long to simulate
+        outcome = self._ask(self._request, flipped=part)
+        self.is_usable = outcome == RIGHT
+        return outcome
+
     def _goes_straight_on(self, part: str) -> bool:
         """Whether the next flip comes while the core may have no table."""
         if self._request == EXCHANGE:
@@ -127,11 +142,14 @@ class _Victim:
             elif self._hangs_after:
                 self._soc.simulator.ask("watch", self._hangs_after)
             outcome = RIGHT if self._is_answered_rightly(request) else WRONG
+        except LinkError:  # the firmware waits for requests, but answers none
+            outcome = HUNG
         except LiteCurveError:
             outcome = REFUSED
-        if int(self._soc.simulator.ask("hangs")):
+        hangs, crashes = map(int, self._soc.simulator.ask("restarts").split())
+        if hangs or crashes or outcome == HUNG:
             self.is_usable = False
-            return WRONG if outcome == WRONG else HUNG
+            return WRONG if outcome == WRONG else CRASHED if crashes else HUNG
         return outcome
 
     def _is_answered_rightly(self, request: str) -> bool:
@@ -145,10 +163,9 @@ class _Victim:
         self._key = self._soc.device.import_key(self._keys.curve, self._keys.private, slot=0, overwrite=True)
 
     def _arm(self, part: str) -> None:
-        """For most of a signature's time the CPU hashes, so there only the core's own cycles are drawn from."""
-        command, usual = (
-            ("flip-busy", self._core_cycles) if self._request == SIGNATURE else ("flip", self._usual_cycles)
-        )
+        """For most of a signature's time the CPU hashes, so a flip in the core comes in one of its own cycles."""
+        in_busy_core = self._request == SIGNATURE and part in CORE
+        command, usual = ("flip-busy", self._core_cycles) if in_busy_core else ("flip", self._usual_cycles)
         longest = max(usual, self._cycles_after_a_refusal * (self._request != EXCHANGE))
         cycle = self._rng.randrange(longest if self._sound_ram is None else usual)
         self._soc.simulator.ask(command, *_random_bit(self._soc, part, self._rng), cycle, self._hangs_after)

@@ -46,6 +46,20 @@ def test_the_guard_lets_no_bad_signature_out(name):
 
 
 @pytest.mark.long
+def test_flips_in_the_cpu_let_no_bad_ed25519_signature_out():
+    counts = campaign("standard", "Ed25519", 16, request=faults.SIGNATURE, parts=faults.CPU)
+    assert total(counts, "wrong") == 0 < counts["CPU registers"]["refused"]
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(("bit", "outcome"), [(0, faults.CRASHED), (30, faults.HUNG)])
+def test_the_campaign_outlives_a_firmware_that_crashes_or_hangs(monkeypatch, bit, outcome):
+    """An odd stack pointer traps, and one that leads to no memory stalls the bus."""
+    monkeypatch.setattr(faults, "_random_bit", lambda soc, *_: (*soc.state["CPU registers"], 2, bit))
+    assert total(campaign("standard", "B-163", 2, parts=faults.CPU), outcome) == 2
+
+
+@pytest.mark.long
 def test_a_flip_that_shows_only_in_a_later_public_key_is_wrong(monkeypatch):
     """The exchange is right, but it leaves the RAM changed, and the public key after it is bad."""
     exchanges, exchange, public_bytes = [], Key.exchange, Key.public_bytes
@@ -71,4 +85,4 @@ def test_a_request_with_no_flip_of_its_own_can_count_as_hung():
 def test_the_command_prints_each_parts_counts(flags):
     arguments = ["faults", "B-163", "--exchanges", "2", *flags]
     lines = CliRunner().invoke(commands, arguments, catch_exceptions=False).stdout.splitlines()
-    assert [line.endswith("0 wrong, 0 hung") for line in lines] == [True, True]
+    assert [line.endswith("0 wrong, 0 hung, 0 crashed") for line in lines] == [True, True]

@@ -123,6 +123,14 @@ def test_the_unprotected_ladder_is_flagged_and_the_traces_are_exported(tmp_path)
 
 
 @pytest.mark.full
+def test_the_unprotected_comb_of_a_signature_is_flagged():
+    summary = report.report("standard", load_curve("Ed25519"), traces=32, seed=0, signs=True).summary()
+    assert summary["request"] == "signature"
+    assert summary["off"]["phases"]["comb"]["leaking_cycles"] > 100
+    assert summary["on"]["phases"]["comb"]["leaking_cycles"] == 0
+
+
+@pytest.mark.full
 def test_the_bare_command_gives_tables_a_file_and_a_plot(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert "Countermeasures off: LEAKS" in done(command("--traces", 32))
@@ -133,6 +141,7 @@ def test_the_bare_command_gives_tables_a_file_and_a_plot(tmp_path, monkeypatch):
     ("arguments", "device", "message"),
     [
         (["P-384"], "sim", "takes up to 256 bits"),
+        pytest.param(["--sign"], "sim:binary", "no signatures on", marks=pytest.mark.long),
         ([], "/dev/null", "give -d sim"),
         pytest.param([], "sim:binary,countermeasures=off", "both ways", marks=pytest.mark.long),
         pytest.param(["--traces", 100_000], "sim:binary", "or fewer", marks=pytest.mark.long),

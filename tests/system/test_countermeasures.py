@@ -5,6 +5,7 @@ import itertools
 import random
 
 import pytest
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from cryptography.hazmat.primitives.asymmetric.utils import decode_dss_signature
 
 import litecurve
@@ -70,7 +71,7 @@ def assert_blinded(scalars, k, curve, bits):
 
 
 @pytest.mark.parametrize(
-    ("name", "bits"), [("P-256", 64), ("secp256k1", 158), ("K-163", 112), ("g2-p81", 64), ("g2-gs127", 95)]
+    ("name", "bits"), [("P-256", 97), ("secp256k1", 158), ("K-163", 112), ("g2-p81", 64), ("g2-gs127", 95)]
 )
 def test_each_exchange_is_blinded_afresh(recorder, name, bits):
     curve = litecurve.load_curve(name)
@@ -79,7 +80,7 @@ def test_each_exchange_is_blinded_afresh(recorder, name, bits):
 
 
 @pytest.mark.parametrize(
-    ("name", "bits", "teeth"), [("P-256", 64, 5), ("X25519", 159, 5), ("g2-b127", 96, 6)]
+    ("name", "bits", "teeth"), [("P-256", 97, 5), ("X25519", 159, 5), ("g2-b127", 96, 6)]
 )
 def test_each_comb_is_blinded_afresh(recorder, name, bits, teeth):
     curve = litecurve.load_curve(name)
@@ -89,7 +90,8 @@ def test_each_comb_is_blinded_afresh(recorder, name, bits, teeth):
 
 
 def test_a_nonce_that_repeats_is_blinded_afresh(recorder):
-    """Ed25519's follows from the key and the message. The scales are the comb's, and that modulo n twice."""
+    """Ed25519's follows from the key and the message. Each signature has two combs with one scale, and
+    uses another twice modulo n."""
     curve, seed = litecurve.load_curve("Ed25519"), bytes(32)
     nonce = int.from_bytes(hashlib.sha512(hashlib.sha512(seed).digest()[32:]).digest(), "little") % curve.n
     key = recorder.device.import_key(curve, seed)
@@ -97,7 +99,7 @@ def test_a_nonce_that_repeats_is_blinded_afresh(recorder):
     assert key.sign(b"") == key.sign(b"")
     key.erase()
     scalars, scales = written(recorder.take())
-    assert (len(scales), len(set(scales))) == (6, 4)
+    assert (len(scales), len(set(scales))) == (8, 4)
     combed = [2 * signs + 1 - 2 ** (5 * d) + 2 ** (d + 1) for signs, d in scalars]
     assert_blinded(combed, nonce, curve, 159)
 
@@ -128,7 +130,7 @@ def test_scalar_mult_is_not_blinded(recorder):
 
 
 @pytest.mark.parametrize(
-    ("name", "most"), [("P-256", 10_500), ("X25519", 8_000), ("g2-b127", 12_000), ("g2-p127", 12_000)]
+    ("name", "most"), [("P-256", 11_500), ("X25519", 8_500), ("g2-b127", 12_000), ("g2-p127", 12_000)]
 )
 def test_the_firmware_adds_little_to_an_exchange(device, name, most):
     key = device.generate_key(name)
@@ -160,6 +162,29 @@ def test_a_result_off_the_curve_is_refused_and_the_core_wiped(profile, name):
             key.exchange(public)
         assert not any(soc.contents("operand RAM"))
         assert key.exchange(public) == secret
+
+
+@pytest.mark.parametrize("spoiled", ["scalar", "prefix", "public key", "nonce's hash", "challenge's hash"])
+def test_a_flip_in_the_cpus_ram_lets_no_ed25519_signature_out(spoiled):
+    """Beside the right signature, any other would give away the key or a bit of it."""
+    seed = bytes(range(32))
+    expanded, sha512_start = hashlib.sha512(seed).digest(), 0x6A09E667F3BCC908.to_bytes(8, "little")
+    with seeded_soc("standard", seed=0) as soc:
+        key, (ram,) = soc.device.import_key("Ed25519", seed), soc.state["CPU RAM"]
+        content, cycle = {
+            "scalar": (expanded[8:16], 0),
+            "prefix": (expanded[32:], 0),
+            "public key": (Ed25519PrivateKey.from_private_bytes(seed).public_key().public_bytes_raw(), 0),
+            "nonce's hash": (sha512_start, 30_000),
+            "challenge's hash": (sha512_start, 130_000),
+        }[spoiled]
+        if cycle:  # a hash that waits for its message shows where it lies
+            unfinished = key.handle + (99).to_bytes(4) + b"message"
+            assert soc.device.connection.link.request(Command.SIGN, unfinished).status is Status.WANTS_MESSAGE
+        word = soc.contents("CPU RAM").index(content) // 4
+        soc.simulator.ask("flip", ram, word, 5, cycle, 10**7)
+        with pytest.raises(DeviceError, match="met a fault"):
+            key.sign(b"message")
 
 
 def pieces(number, memory):

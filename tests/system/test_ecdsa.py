@@ -43,7 +43,15 @@ def check_signature(device, curve, private, digest):
     key = device.import_key(curve, private, slot=0, overwrite=True)
     r, s = decode_dss_signature(key.sign(digest, prehashed=True))
     assert ecdsa.is_valid(curve, times(curve, private), r, s, digest)
+    assert s <= curve.n // 2
     return r, s
+
+
+def test_secp256k1_gets_a_low_s_and_either_s_is_verified(device):
+    curve = litecurve.load_curve("secp256k1")
+    for digest in range(8):
+        r, s = check_signature(device, curve, 77, bytes([digest]))
+    assert accepts(device, curve, times(curve, 77), r, curve.n - s, bytes([digest]))
 
 
 @pytest.mark.parametrize(

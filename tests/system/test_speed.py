@@ -95,8 +95,8 @@ def test_each_protected_exchange_meets_its_target_with_the_firmware(device, name
 @pytest.mark.parametrize(
     ("profile", "name", "sign", "verify"),  # each in thousands of cycles: of the core, and in all
     [
-        on("standard", "P-256", (30, 150), (75, 95)),
-        on("standard", "Ed25519", (35, 350), (80, 250)),
+        on("standard", "P-256", (30, 150), (75, 101)),
+        on("standard", "Ed25519", (43, 360), (80, 250)),
         case("standard", "secp160r1", (30, 150), (54, 90)),
         case("standard", "brainpoolP256r1", (40, 160), (98, 143)),
         case("fast", "P-256", (24, 145), (45, 83)),

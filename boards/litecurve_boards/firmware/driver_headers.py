@@ -70,8 +70,8 @@ def _signature_room(profile: Profile) -> dict[str, int]:
         "LC_MULTIPLICATIONS": profile.nonce_multiplications,
         "LC_FRESH_WORDS": blinding.FRESH_WORDS,
         "LC_SIGNING_WORDS": max(1, profile.signing_words),
-        "LC_ED25519_BYTES": 32 if has_ed25519 else 1,
-        "LC_HASHES": 2 if has_ed25519 else 1,
+        "LC_ED25519_BYTES": 33 if has_ed25519 else 1,
+        "LC_HASHES": 3 if has_ed25519 else 1,
     }
 
 

@@ -132,7 +132,8 @@ def _ecdsa(curve: Curve, private: int, digest: bytes, fresh: list[int]) -> bytes
     point = reference.scalar_mult(curve, nonce, curve.generator)
     assert isinstance(point, Point)
     r = point.x % n
-    return r.to_bytes(32) + ((z + r * private) * pow(nonce, -1, n) % n).to_bytes(32)
+    s = (z + r * private) * pow(nonce, -1, n) % n
+    return r.to_bytes(32) + min(s, n - s).to_bytes(32)
 
 
 def _multiple(curve: Curve, rng: random.Random, method: str, number: int) -> KnownAnswer:

@@ -17,10 +17,11 @@
 //
 //     dump NAME                        the bytes of a memory, in hexadecimal
 //     flip NAME WORD BIT AFTER LIMIT   flips a bit AFTER cycles from the next transfer to the core,
-//                                      and resets the SoC if it is not idle LIMIT cycles later
+//                                      and from then on restarts the SoC if the firmware crashes, or
+//                                      is not idle for LIMIT cycles
 //     flip-busy NAME WORD BIT ...      the same, but AFTER counts only the cycles in which the core runs
 //     watch LIMIT                      the same, but flips nothing
-//     hangs                            the number of those resets
+//     restarts                         their number after a hang, and after a crash
 //     flash FITTED STATUS              fits or removes the flash chip, and sets its status register
 //     cut WRITES                       ends the program inside a write to the flash, after that many more
 #include <poll.h>
@@ -30,6 +31,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <string>
 
 #include "Vlitecurve.h"
 #include "flash_pins.h"
@@ -92,44 +94,48 @@ class Probe {
             const VerilatedVar &target = find(name);
             byte_ = static_cast<uint8_t *>(target.datap()) + word * target.entSize() + bit / 8;
             mask_ = 1 << bit % 8;
-            elapsed_ = -1;
+            elapsed_ = awake_ = -1;
         } else if (sscanf(line, "watch %ld", &limit_) == 1) {
             byte_ = &unused_;
             counts_busy_ = false;
             after_ = 0;
-            elapsed_ = -1;
+            elapsed_ = awake_ = -1;
         } else if (sscanf(line, "flash %u %hhu", &is_fitted, &flash.status) == 2) {
             flash.is_fitted = is_fitted;
         } else if (sscanf(line, "cut %ld", &flash.writes_until_cut) != 1) {
-            printf("%u", hangs_);
+            printf("%u %u", hangs_, crashes_);
         }
         puts("");
         fflush(stdout);
         return true;
     }
 
-    // Returns whether the SoC hangs.
+    // Returns whether the SoC needs a restart.
     bool step(const Vlitecurve &soc) {
-        if (byte_ == nullptr || (elapsed_ < 0 && !soc.core_request)) {
-            return false;
-        }
-        if (counts_busy_ && 0 <= elapsed_ && elapsed_ < after_ && !soc.core_busy) {
-            return false;
-        }
-        if (++elapsed_ == after_) {
+        bool counts = elapsed_ < 0 ? soc.core_request : !counts_busy_ || soc.core_busy;
+        if (byte_ != nullptr && counts && ++elapsed_ == after_) {
             *byte_ ^= mask_;
-        }
-        bool hangs = elapsed_ > after_ + limit_;
-        if (hangs || (elapsed_ >= after_ && soc.idle)) {
             byte_ = nullptr;
+            awake_ = 0;
         }
+        if (awake_ < 0) {
+            return false;
+        }
+        awake_ = soc.idle ? 0 : awake_ + 1;
+        bool hangs = awake_ > limit_, crashes = soc.cpu_pc == 0; // a trap leads to the start
         hangs_ += hangs;
-        return hangs;
+        crashes_ += crashes;
+        awake_ = hangs || crashes ? -1 : awake_;
+        return hangs || crashes;
     }
 
   private:
+    // A signal inside an instance is named INSTANCE.SIGNAL.
     static const VerilatedVar &find(const char *name) {
-        const VerilatedVar *found = Verilated::scopeFind("TOP.litecurve")->varFind(name);
+        std::string path = std::string("TOP.litecurve.") + name;
+        size_t dot = path.rfind('.');
+        const VerilatedScope *scope = Verilated::scopeFind(path.substr(0, dot).c_str());
+        const VerilatedVar *found = scope != nullptr ? scope->varFind(path.c_str() + dot + 1) : nullptr;
         if (found == nullptr) {
             fprintf(stderr, "the simulated SoC has no public signal %s\n", name);
             exit(1);
@@ -139,8 +145,9 @@ class Probe {
 
     uint8_t *byte_ = nullptr, mask_ = 0, unused_ = 0;
     long after_ = 0, limit_ = 0, elapsed_ = 0;
+    long awake_ = -1; // cycles since the firmware was idle, or -1 if it is not watched
     bool counts_busy_ = false;
-    unsigned hangs_ = 0;
+    unsigned hangs_ = 0, crashes_ = 0;
 };
 
 void tick(Vlitecurve &soc) {
@@ -227,7 +234,7 @@ int main(int argc, char **argv) {
                 recorder.sample(soc);
             }
             if (probe.step(soc)) {
-                reset(soc);
+                power_on(soc);
             }
             quiet = quiet && soc.idle;
             tick(soc);

@@ -38,6 +38,7 @@ _PORTS |= {"core_busy": 1, "cpu_pc": 32}
 _PORTS |= dict.fromkeys(("flash_cs_n", "flash_clk", "flash_mosi", "flash_miso"), 1)
 # The CPU has no such port, so this reaches into it.
 _PC_PROBE = "module pc_probe(output [31:0] pc); assign pc = VexRiscv.decode_to_execute_PC; endmodule\n"
+_CPU_REGISTERS = {"CPU registers": {"VexRiscv.RegFilePlugin_regFile": (32, 32)}}  # public in its own source
 _PUBLIC = f"{TOP}.vlt"
 _OPTIONS = ("--savable", *verilator.OPTIMISED, "--top-module", TOP)
 
@@ -71,7 +72,7 @@ class _Platform(GenericPlatform):
         public = (
             f'public_flat_rw -module "{TOP}" -var "{name}"\n' for part in state.values() for name in part
         )
-        return {_PUBLIC: "".join(["`verilator_config\n", *public]), STATE: json.dumps(state)}
+        return {_PUBLIC: "".join(["`verilator_config\n", *public]), STATE: json.dumps(state | _CPU_REGISTERS)}
 
 
 class _Clocking(LiteXModule):

@@ -14,7 +14,7 @@ bool lc_open(litecurve_call *call, litecurve_core *core, const litecurve_curve *
     core->random = NULL;
     call->curve = curve;
     call->output = output;
-    call->is_running = call->is_closing = false;
+    call->is_running = call->is_closing = call->is_repeat = false;
     call->awaiting = 0;
     call->output_bytes = call->key_words = call->recoded.count = 0;
     lc_begin(core);

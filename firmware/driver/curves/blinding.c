@@ -4,19 +4,38 @@
 #include "core/number.h"
 #include "curves/family.h"
 
-/* If a run of equal bits follows n's top bit, r n has one too, shorter by r's length, and there the key would
- * show. So r is longer than the run, by a margin. */
-unsigned lc_blinding_bits(const uint32_t *n, unsigned bits, unsigned room) {
-    unsigned run = 0;
-    if (bits > 1) {
-        const uint32_t *word = n + (bits - 2) / 32;
-        uint32_t bit = 1u << (bits - 2) % 32, usual = 0 - (uint32_t)((*word & bit) != 0);
-        while (((*word ^ usual) & bit) == 0 && ++run + 1 < bits) {
-            word -= bit == 1;
-            bit = bit == 1 ? 0x80000000u : bit >> 1;
+/* Of equal bits, below n's top bit. It overlooks those inside one word, which are too short to matter. */
+static unsigned longest_run(const uint32_t *n, unsigned bits) {
+    unsigned longest = 0, run = 0;
+    uint32_t repeated = 0; /* the run's bit, in every place */
+    for (int left = (int)bits - 1; left > 0; left -= 32, n++) {
+        int same = 0;
+        for (uint32_t changes = *n ^ repeated; same < 32 && same < left && changes % 2 == 0; changes >>= 1) {
+            same++;
+        }
+        run += (unsigned)same;
+        longest = lc_at_least(longest, run);
+        if (same < 32) { /* the next run is the one at the word's top */
+            repeated = 0 - (uint32_t)(*n >= 0x80000000u);
+            run = 0;
+            for (uint32_t changes = *n ^ repeated; run < 32 && changes < 0x80000000u; changes <<= 1) {
+                run++;
+            }
         }
     }
+    return longest;
+}
+
+/* Where n has a run of equal bits, r n has one too, shorter by r's length, and there the key would show. So r
+ * is longer than any run, by a margin. A pattern that repeats biases those bits too. It arises if the group's
+ * order has a run, in at most half of its length, and n is that divided by a cofactor with an odd factor. */
+unsigned lc_blinding_bits(const litecurve_curve *curve, unsigned order_bits) {
+    unsigned run = longest_run(curve->n, order_bits), cofactor = curve->cofactor[0];
+    if (curve->cofactor_bytes > 1 || (cofactor & (cofactor - 1)) != 0) {
+        run = lc_at_least(run, order_bits / 2 + 4 * (unsigned)curve->cofactor_bytes);
+    }
     unsigned wanted = lc_at_least(LC_BLINDING_LEAST_BITS, run + LC_BLINDING_MARGIN_BITS);
+    unsigned room = lc_family_of(curve)->max_blinding_bits;
     return wanted < room ? wanted : room;
 }
 
@@ -36,20 +55,23 @@ size_t litecurve_random_words(const litecurve_curve *curve) {
     return curve->private_bytes == 0 ? 0 : LC_BLINDING_ATTEMPTS * blinder_words(curve) + scale;
 }
 
-/* Changes r's lowest bits so that a key within 32 of 0 or n meets no special case, which would show in the
- * time.
- */
+/* Changes r's lowest bits so that a key close to 0 or n meets no special case, which would show in the time.
+ * For any other key r stays as it is, or the lowest bits of k + r n would be biased. */
 static uint32_t tamed(uint32_t r, const uint32_t *key, const uint32_t *order, size_t count) {
-    /* If 16 divides r or r + 1, the windows before the last make a multiple of n. */
-    r += (uint32_t)(r % 16 == 0) - (uint32_t)(r % 16 == 15);
-    /* The last addition may be a doubling, unless the scalar is odd and its last digit points away from k. */
-    uint32_t of_key = key[0] & ~31u, of_rest = (order[0] - key[0]) & ~31u, borrow = order[0] < key[0];
+    uint32_t of_key = 0, of_rest = 0, borrow = order[0] < key[0];
     for (size_t i = 1; i < count; i++) {
         /* Until a word of n - k is not zero, a borrow passes on only through a zero in n. */
         of_key |= key[i];
         of_rest |= order[i] - key[i] - borrow;
         borrow = order[i] < borrow;
     }
+    /* Within 2^32: if 16 divides r or r + 1, the windows before the last may make a multiple of n. */
+    uint32_t is_close = 0 - ((uint32_t)(of_key == 0) | (uint32_t)(of_rest == 0));
+    r += is_close & ((uint32_t)(r % 16 == 0) - (uint32_t)(r % 16 == 15));
+    /* Within 32: the last addition may be a doubling, unless the scalar is odd and its last digit points away
+     * from k. */
+    of_key |= key[0] & ~31u;
+    of_rest |= (order[0] - key[0]) & ~31u;
     uint32_t is_high = 0 - (uint32_t)(of_rest == 0), is_near = is_high | (0 - (uint32_t)(of_key == 0));
     r += is_near & (0 - (~(key[0] ^ r) & 1)) & (2 * (r & 1) - 1);
     uint32_t lowest = key[0] + (uint32_t)lc_product(r, order[0]);

@@ -54,7 +54,7 @@ static litecurve_status parse_orders(litecurve_curve *curve) {
     lc_wipe_words(curve->n, LC_KEY_WORDS);
     lc_words_from_bytes(curve->n, curve->order, curve->order_bytes);
     unsigned order_bits = lc_bit_length(curve->order, curve->order_bytes);
-    curve->blinding_bits = lc_blinding_bits(curve->n, order_bits, family->max_blinding_bits);
+    curve->blinding_bits = lc_blinding_bits(curve, order_bits);
     /* To sign, the core must take n as a modulus. */
     // cppcheck-suppress unsignedLessThanZero ; in a profile with no prime field, nothing fits
     if (LC_SIGNS && family->scheme != NULL && curve->n[0] % 2 == 1 && order_bits <= LC_PRIME_BITS) {

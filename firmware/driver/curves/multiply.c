@@ -28,7 +28,8 @@ static const lc_method *complete_method(const litecurve_curve *curve) {
 static bool recode(litecurve_call *call, const lc_method *method) {
     call->method = method;
     bool is_fallback = method == complete_method(call->curve);
-    return lc_recode(&call->recoded, call->curve, &call->scalar, method->recoding, is_fallback);
+    unsigned attempt = is_fallback != (LC_SIGNS && call->is_repeat);
+    return lc_recode(&call->recoded, call->curve, &call->scalar, method->recoding, attempt);
 }
 
 void lc_prepare_scalar(litecurve_call *call, const lc_method *method, const uint32_t *words, unsigned bits,

@@ -68,13 +68,14 @@ unsigned lc_comb_rounds(const litecurve_curve *curve) {
 
 /* The comb takes a set bit i for 2^i and a clear one for -2^i, and adds 2^(rounds + 1) to their sum. So for
  * an odd k, it wants (k - 1) / 2 + 2^(length - 1) - 2^rounds. */
-static void to_comb(lc_recoded *recoded, const litecurve_curve *curve, const lc_scalar *scalar) {
+static void to_comb(lc_recoded *recoded, const litecurve_curve *curve, const lc_scalar *scalar,
+                    unsigned attempt) {
     unsigned rounds = lc_comb_rounds(curve), length = rounds * lc_family_of(curve)->teeth;
     size_t count = LC_WORDS_FOR(length), low = rounds / 32;
     uint32_t *words = recoded->words;
     read_words(words, count, scalar);
     if (scalar->random != NULL) {
-        lc_blind_scalar(words, curve, scalar->random, 0);
+        lc_blind_scalar(words, curve, scalar->random, attempt);
     }
     lc_make_odd(words, count, curve);
     lc_shift_right(words, count, 1);
@@ -124,7 +125,7 @@ bool lc_recode(lc_recoded *recoded, const litecurve_curve *curve, const lc_scala
 #endif
 #if LC_HAS_COMB
     if (recoding == LC_RECODING_COMB) {
-        to_comb(recoded, curve, scalar);
+        to_comb(recoded, curve, scalar, attempt);
         return true;
     }
 #endif

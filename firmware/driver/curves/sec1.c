@@ -48,14 +48,15 @@ static void measure_key(litecurve_curve *curve) {
     curve->spare_bits = (uint8_t)((0 - curve->private_bits) % 8);
 }
 
-static bool to_number(uint32_t *scalar, const litecurve_curve *curve, const uint8_t *private_key) {
+bool lc_sec1_to_scalar(uint32_t *scalar, const litecurve_curve *curve, const uint8_t *private_key) {
     size_t count = curve->key_words;
     lc_words_from_bytes(scalar, private_key, curve->private_bytes);
     bool is_zero = lc_words_are_zero(scalar, count), below_order = lc_is_less(scalar, curve->n, count);
     return LC_DECLASSIFY(below_order & !is_zero);
 }
 
-const lc_key_rules lc_sec1_keys = {.measure = measure_key, .to_scalar = to_number, .is_blinded = true};
+const lc_key_rules lc_sec1_keys = {
+    .measure = measure_key, .to_scalar = lc_sec1_to_scalar, .is_blinded = true};
 
 /* Elliptic curves in Weierstrass's form, over prime and binary fields. An element is `04 x y`. */
 #if defined(LC_FACTS_PRIME) || defined(LC_FACTS_BINARY)

@@ -11,5 +11,6 @@ void lc_sec1_load(litecurve_core *core, const litecurve_curve *curve, const lc_e
 void lc_sec1_read(litecurve_core *core, const litecurve_curve *curve, lc_element *result, uint32_t flags);
 
 extern const lc_key_rules lc_sec1_keys;
+bool lc_sec1_to_scalar(uint32_t *scalar, const litecurve_curve *curve, const uint8_t *private_key);
 
 #endif

@@ -37,10 +37,14 @@ litecurve_status litecurve_generate_private(uint8_t *private_key, const litecurv
     return LITECURVE_NO_RANDOM;
 }
 
+static litecurve_status require_random(const litecurve_call *call) {
+    return LC_COUNTERMEASURES && call->random == NULL ? LITECURVE_NO_RANDOM : LITECURVE_OK;
+}
+
 litecurve_status lc_take_key(litecurve_call *call, const uint8_t *private_key) {
     call->key_words = call->curve->key_words;
     TRY(read_key(call->key, call->curve, private_key));
-    return LC_COUNTERMEASURES && call->random == NULL ? LITECURVE_NO_RANDOM : LITECURVE_OK;
+    return require_random(call);
 }
 
 void lc_start_result_check(litecurve_call *call) {
@@ -89,6 +93,20 @@ void litecurve_start_public_key(litecurve_call *call, litecurve_core *core, uint
         call->output_bytes = curve->public_bytes;
         lc_launch(call, lc_take_key(call, private_key));
     }
+}
+
+litecurve_status lc_public_key_of_scalar(litecurve_core *core, uint8_t *public_key,
+                                         const litecurve_curve *curve, const uint32_t *scalar,
+                                         bool is_repeat) {
+    litecurve_call call;
+    if (lc_open(&call, core, curve, public_key)) {
+        call.algorithm = find_public_key;
+        call.is_repeat = is_repeat;
+        call.key_words = curve->key_words;
+        lc_copy_words(call.key, scalar, curve->key_words);
+        lc_launch(&call, require_random(&call));
+    }
+    return lc_complete(&call);
 }
 
 litecurve_status litecurve_public_key(litecurve_core *core, uint8_t *public_key, const litecurve_curve *curve,

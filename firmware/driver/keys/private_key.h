@@ -15,4 +15,9 @@ static inline void lc_prepare_secret(litecurve_call *call, const lc_method *meth
 /* Tests that the CPU's own copy of the result, the call's element, is on the curve. */
 void lc_start_result_check(litecurve_call *call);
 
+/* litecurve_public_key, for a key that is a scalar already. */
+litecurve_status lc_public_key_of_scalar(litecurve_core *core, uint8_t *public_key,
+                                         const litecurve_curve *curve, const uint32_t *scalar,
+                                         bool is_repeat);
+
 #endif

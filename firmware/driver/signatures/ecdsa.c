@@ -2,6 +2,8 @@
 #include "core/number.h"
 #include "core/sha512.h"
 #include "curves/group.h"
+#include "curves/sec1.h"
+#include "keys/private_key.h"
 #include "signatures/signature.h"
 
 #ifdef LC_HAS_ECDSA
@@ -13,10 +15,11 @@
 #define MAX_NONCES 64u
 
 static litecurve_status prepare_ecdsa_key(litecurve_core *core, litecurve_signing_key *key,
-                                          const litecurve_curve *curve, const uint8_t *private_key) {
+                                          litecurve_signing_key *again, const litecurve_curve *curve,
+                                          const uint8_t *private_key) {
     (void)core;
-    return lc_family_of(curve)->keys->to_scalar(key->scalar, curve, private_key) ? LITECURVE_OK
-                                                                                 : LITECURVE_BAD_SCALAR;
+    (void)lc_sec1_to_scalar(again->scalar, curve, private_key);
+    return lc_sec1_to_scalar(key->scalar, curve, private_key) ? LITECURVE_OK : LITECURVE_BAD_SCALAR;
 }
 
 /* z is as many of the digest's first bits as n has. A digest cannot come in parts. */
@@ -52,6 +55,46 @@ static void draw_wide_nonce(litecurve_signature_call *state) {
     lc_wipe_words(wide, count);
 }
 
+/* With random numbers of its own. It must give the call's element once more. */
+static litecurve_status multiply_again(litecurve_call *call) {
+    RESUMABLE(call) {
+        call->random += litecurve_random_words(call->curve);
+        lc_start_multiply_nonce(call);
+        AWAIT(lc_read_multiple(call, &call->other));
+    }
+    return lc_are_same(call->curve, &call->element, &call->other) ? LITECURVE_OK : LITECURVE_CORE_FAULT;
+}
+
+static void negate_s_if(litecurve_signature_call *state, bool negates) {
+    const litecurve_curve *curve = state->call.curve;
+    uint32_t *s = state->numbers[LC_NUMBER_S], mask = 0 - (uint32_t)negates;
+    uint64_t sum = (uint64_t)negates << 32; /* n - s is n + ~s + 1 */
+    for (size_t i = 0; i < curve->key_words; i++) {
+        sum = (sum >> 32) + (curve->n[i] & mask) + (s[i] ^ mask);
+        s[i] = (uint32_t)sum;
+    }
+}
+
+/* Both s and n - s are valid, but some verifiers, such as libsecp256k1, take only the lower. */
+static void write_r_and_low_s(litecurve_signature_call *state, uint8_t *signature) {
+    const litecurve_curve *curve = state->call.curve;
+    uint32_t half[LC_PRIME_WORDS];
+    lc_copy_words(half, curve->n, curve->key_words);
+    lc_shift_right(half, curve->key_words, 1);
+    state->is_negated = lc_is_less(half, state->numbers[LC_NUMBER_S], curve->key_words);
+    negate_s_if(state, state->is_negated);
+    lc_bytes_from_words(signature, curve->order_bytes, state->numbers[LC_NUMBER_R]);
+    lc_bytes_from_words(signature + curve->order_bytes, curve->order_bytes, state->numbers[LC_NUMBER_S]);
+}
+
+/* The way back, so that the audit is of the very bytes that leave. */
+static void reread_r_and_s(litecurve_signature_call *state, const uint8_t *signature) {
+    size_t size = state->call.curve->order_bytes;
+    lc_words_from_bytes(state->numbers[LC_NUMBER_R], signature, size);
+    lc_words_from_bytes(state->numbers[LC_NUMBER_S], signature + size, size);
+    negate_s_if(state, state->is_negated);
+}
+
 static litecurve_status ecdsa_sign(litecurve_call *call) {
     litecurve_signature_call *state = lc_signature_call(call);
     const litecurve_curve *curve = call->curve;
@@ -66,7 +109,19 @@ static litecurve_status ecdsa_sign(litecurve_call *call) {
             draw_wide_nonce(state);
             AWAIT(lc_outcome(call));
             AWAIT(lc_reduce(call, LC_NUMBER_NONCE));
-            AWAIT(lc_multiply_nonce(call));
+            AWAIT(lc_load_generator(call));
+            lc_start_multiply_nonce(call);
+            lc_prepare_order(state);
+            AWAIT(lc_read_multiple(call, &call->element));
+            if (LC_MULTIPLICATIONS > 1) {
+                /* Without the guard, a flipped bit can give another multiple that is on the curve too. */
+                AWAIT(multiply_again(call));
+            }
+            /* The identity reads as zeros. It comes of a nonce of zero, and gives an r of zero. */
+            if (call->element.tag != LC_TAG_IDENTITY) {
+                lc_start_result_check(call);
+                AWAIT(lc_outcome(call));
+            }
 
             /* r = x mod n, and s = (z + r d) / k. */
             lc_copy_words(state->numbers[LC_NUMBER_FIRST], call->element.words, curve->field_words);
@@ -79,10 +134,9 @@ static litecurve_status ecdsa_sign(litecurve_call *call) {
             AWAIT(lc_wipe_core(call));
         }
         TRY(lc_read_numbers(call, LC_NUMBER_R, LC_NUMBER_S));
+        write_r_and_low_s(state, call->output);
+        reread_r_and_s(state, call->output);
         AWAIT(lc_audit(call));
-        lc_bytes_from_words(call->output, curve->order_bytes, state->numbers[LC_NUMBER_R]);
-        lc_bytes_from_words(call->output + curve->order_bytes, curve->order_bytes,
-                            state->numbers[LC_NUMBER_S]);
     }
     return LITECURVE_OK;
 }
@@ -91,7 +145,7 @@ static litecurve_status ecdsa_sign(litecurve_call *call) {
 static litecurve_status take_r_and_s(litecurve_signature_call *state, const uint8_t *signature) {
     const litecurve_curve *curve = state->call.curve;
     for (unsigned number = LC_NUMBER_R; number <= LC_NUMBER_S; number++, signature += curve->order_bytes) {
-        if (!lc_family_of(curve)->keys->to_scalar(state->numbers[number], curve, signature)) {
+        if (!lc_sec1_to_scalar(state->numbers[number], curve, signature)) {
             return LITECURVE_BAD_SIGNATURE;
         }
     }

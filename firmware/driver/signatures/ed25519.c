@@ -3,6 +3,7 @@
 #include "core/sha512.h"
 #include "curves/edwards.h"
 #include "fields/field.h"
+#include "keys/private_key.h"
 #include "signatures/signature.h"
 
 #ifdef LC_HAS_ED25519
@@ -12,9 +13,17 @@
 
 /* The public key is never the caller's word: signatures under two different ones would give the key away. */
 static litecurve_status prepare_ed25519_key(litecurve_core *core, litecurve_signing_key *key,
-                                            const litecurve_curve *curve, const uint8_t *private_key) {
+                                            litecurve_signing_key *again, const litecurve_curve *curve,
+                                            const uint8_t *private_key) {
+    const uint32_t *random = core->random;
     lc_expand_edwards_key(key->scalar, key->prefix, private_key);
-    return litecurve_public_key(core, key->public_key, curve, private_key);
+    TRY(lc_public_key_of_scalar(core, key->public_key, curve, key->scalar, false));
+    uint32_t cycles = core->cycles;
+    lc_expand_edwards_key(again->scalar, again->prefix, private_key);
+    litecurve_blind_next(core, random);
+    litecurve_status status = lc_public_key_of_scalar(core, again->public_key, curve, again->scalar, true);
+    core->cycles += cycles;
+    return status;
 }
 
 static void start_nonce_hash(lc_sha512 *hash, const litecurve_signature_call *state) {
@@ -36,50 +45,77 @@ static void finish_hash(litecurve_signature_call *state, lc_sha512 *hash, unsign
     lc_wipe_words(wide, LC_SHA512_WORDS);
 }
 
-static litecurve_status ed25519_sign(litecurve_call *call) {
+/* A signature's second reading of the message gives these hashes. */
+enum { CHALLENGE, CHALLENGE_AGAIN, NONCE_AGAIN, SECOND_HASHES };
+
+static litecurve_status hash_second_reading(litecurve_call *call) {
     litecurve_signature_call *state = lc_signature_call(call);
-    lc_sha512 *hashes = state->hashes;
     RESUMABLE(call) {
-        lc_copy_bytes(state->prefix, state->key->prefix, BYTES);
-        lc_copy_bytes(state->public_key, state->key->public_key, BYTES);
-
-        /* The nonce r = H(prefix, M), and R = [r]B. */
-        start_nonce_hash(hashes, state);
-        AWAIT(lc_hash_message(call, 1));
-        lc_start_order(call);
-        finish_hash(state, hashes, LC_NUMBER_HIGH);
-        AWAIT(lc_outcome(call));
-        AWAIT(lc_reduce(call, LC_NUMBER_NONCE));
-        AWAIT(lc_multiply_nonce(call));
-        lc_compress_edwards(state->commitment, &call->element);
-
-        /* The challenge h = H(R, A, M). One nonce with two challenges gives the key away, so a message that
-         * comes in parts must give its nonce again. */
-        AWAIT(lc_wipe_core(call));
-        start_challenge_hash(hashes, state);
-        if (state->message == NULL) {
-            start_nonce_hash(hashes + 1, state);
-        }
-        AWAIT(lc_hash_message(call, state->message == NULL ? 2 : 1));
-        lc_start_order(call);
-        finish_hash(state, hashes, LC_NUMBER_FIRST);
-        if (state->message == NULL) {
-            finish_hash(state, hashes + 1, LC_NUMBER_R);
-            if (!lc_is_equal((const uint8_t *)state->numbers[LC_NUMBER_R],
-                             (const uint8_t *)state->numbers[LC_NUMBER_HIGH], 2 * sizeof *state->numbers)) {
-                return LITECURVE_MESSAGE_CHANGED;
-            }
-        }
-        AWAIT(lc_outcome(call));
-
-        /* S = r + h a. */
-        lc_start_blinded(call, LC_JOB_SIGN, LC_NUMBER_SECOND);
-        AWAIT(lc_read_numbers(call, LC_NUMBER_R, LC_NUMBER_S));
-        AWAIT(lc_audit(call));
-        lc_copy_bytes(call->output, state->commitment, BYTES);
-        lc_little_endian_from_words(call->output + BYTES, BYTES, state->numbers[LC_NUMBER_S]);
+        start_challenge_hash(&state->hashes[CHALLENGE], state);
+        start_challenge_hash(&state->hashes[CHALLENGE_AGAIN], state);
+        start_nonce_hash(&state->hashes[NONCE_AGAIN], state);
+        AWAIT(lc_hash_message(call, SECOND_HASHES));
     }
     return LITECURVE_OK;
+}
+
+/* A message has just one nonce. So beside its right signature, any other that has the same nonce or a related
+ * one gives the key away, even if it is valid. That is why the nonce, R and the challenge are each found
+ * twice. */
+static litecurve_status ed25519_sign(litecurve_call *call) {
+    litecurve_signature_call *state = lc_signature_call(call);
+    uint8_t commitment[BYTES];
+    RESUMABLE(call) {
+        /* The nonce r = H(prefix, M). */
+        start_nonce_hash(state->hashes, state);
+        AWAIT(lc_hash_message(call, 1));
+        lc_start_order(call);
+        finish_hash(state, state->hashes, LC_NUMBER_HIGH);
+        AWAIT(lc_outcome(call));
+        AWAIT(lc_reduce(call, LC_NUMBER_NONCE));
+
+        /* R = [r]B. */
+        AWAIT(lc_load_generator(call));
+        lc_start_multiply_nonce(call);
+        lc_prepare_order(state);
+        AWAIT(lc_read_multiple(call, &call->other));
+        lc_compress_edwards(state->commitment, &call->other);
+
+        /* R again, and the challenge h = H(R, A, M): meanwhile if the message is at hand, and else
+         * afterwards. */
+        call->is_repeat = true;
+        lc_start_multiply_nonce(call);
+        if (state->message != NULL) {
+            AWAIT(hash_second_reading(call));
+        }
+        AWAIT(lc_read_multiple(call, &call->element));
+        lc_start_result_check(call);
+        AWAIT(lc_outcome(call));
+        AWAIT(lc_wipe_core(call));
+        if (state->message == NULL) {
+            AWAIT(hash_second_reading(call));
+        }
+        lc_start_order(call);
+        finish_hash(state, &state->hashes[CHALLENGE], LC_NUMBER_FIRST);
+        AWAIT(lc_outcome(call));
+
+        /* S = r + h a. Meanwhile the second challenge takes the first one's place, for the audit. */
+        lc_start_blinded(call, LC_JOB_SIGN, LC_NUMBER_SECOND);
+        finish_hash(state, &state->hashes[CHALLENGE_AGAIN], LC_NUMBER_FIRST);
+        finish_hash(state, &state->hashes[NONCE_AGAIN], LC_NUMBER_R);
+        if (!lc_are_equal(state->numbers[LC_NUMBER_R], state->numbers[LC_NUMBER_HIGH], 2 * LC_PRIME_WORDS)) {
+            return state->message == NULL ? LITECURVE_MESSAGE_CHANGED : LITECURVE_CORE_FAULT;
+        }
+        AWAIT(lc_read_numbers(call, LC_NUMBER_R, LC_NUMBER_S));
+
+        /* The last two checks are of the very bytes that leave. */
+        lc_copy_bytes(call->output, state->commitment, BYTES);
+        lc_little_endian_from_words(call->output + BYTES, BYTES, state->numbers[LC_NUMBER_S]);
+        lc_words_from_little_endian(state->numbers[LC_NUMBER_S], call->output + BYTES, BYTES);
+        AWAIT(lc_audit(call));
+    }
+    lc_compress_edwards(commitment, &call->element);
+    return LC_DECLASSIFY(lc_is_equal(commitment, call->output, BYTES)) ? LITECURVE_OK : LITECURVE_CORE_FAULT;
 }
 
 /* A's y goes into the call's element, and S into NONCE. */

@@ -46,11 +46,12 @@ void litecurve_give(litecurve_signature_call *state, const uint8_t *part, size_t
 static size_t half_words(const litecurve_signature_call *state) { return state->order.field_bits / 32; }
 
 /* The field is as long as p too, so that it takes a coordinate. */
-static void prepare_order(litecurve_signature_call *state) {
+void lc_prepare_order(litecurve_signature_call *state) {
     const litecurve_curve *curve = state->call.curve;
     unsigned length = lc_bit_length(curve->order, curve->order_bytes);
     lc_prepare_prime_field(&state->order, curve->n, length,
                            lc_at_least(LEAST_ORDER_BITS, lc_at_least(curve->field_bits, length)));
+    lc_wipe_words(state->numbers[LC_NUMBER_ROOT], LC_PRIME_WORDS);
     state->numbers[LC_NUMBER_ROOT][half_words(state) / 2] = half_words(state) % 2 == 0 ? 1 : 1u << 16;
 }
 
@@ -117,42 +118,46 @@ litecurve_status lc_reduce(litecurve_call *call, unsigned result) {
     return LITECURVE_OK;
 }
 
-litecurve_status lc_multiply_nonce(litecurve_call *call) {
+litecurve_status lc_load_generator(litecurve_call *call) {
     litecurve_signature_call *state = lc_signature_call(call);
-    const litecurve_curve *curve = call->curve;
     RESUMABLE(call) {
-        AWAIT(lc_switch_to_curve(call, curve->generator));
+        AWAIT(lc_switch_to_curve(call, call->curve->generator));
         AWAIT(lc_choose_comb(call, lc_lacks_table(call)));
         call->random = state->random + LC_FRESH_WORDS + state->order.field_words;
-        if (LC_MULTIPLICATIONS > 1) {
-            /* Without the guard, a flipped bit can give another multiple that is on the curve too. */
-            lc_prepare_secret(call, call->method, state->numbers[LC_NUMBER_NONCE]);
-            lc_start_multiply(call);
-            AWAIT(lc_read_multiple(call, &call->other));
-            call->random += litecurve_random_words(curve);
-        }
-        lc_prepare_secret(call, call->method, state->numbers[LC_NUMBER_NONCE]);
-        lc_start_multiply(call);
-        AWAIT(lc_read_multiple(call, &call->element));
-        if (LC_MULTIPLICATIONS > 1 && !lc_are_same(curve, &call->element, &call->other)) {
-            return LITECURVE_CORE_FAULT;
-        }
-        /* The identity reads as zeros. It comes of a nonce of zero, and gives an r of zero. */
-        if (call->element.tag != LC_TAG_IDENTITY) {
-            lc_start_result_check(call);
-            AWAIT(lc_outcome(call));
-        }
     }
     return LITECURVE_OK;
 }
 
+void lc_start_multiply_nonce(litecurve_call *call) {
+    lc_prepare_secret(call, call->method, lc_signature_call(call)->numbers[LC_NUMBER_NONCE]);
+    lc_start_multiply(call);
+}
+
+/* The sum of a key's bytes, which any flipped bit changes. */
+static uint16_t checksum_of(const uint32_t *scalar, const uint8_t *prefix, const uint8_t *public_key) {
+    unsigned sum = 0;
+    for (size_t i = 0; i < 4 * LC_PRIME_WORDS; i++) {
+        sum += ((const uint8_t *)scalar)[i];
+    }
+    for (size_t i = 0; i < LC_ED25519_BYTES; i++) {
+        sum += (unsigned)prefix[i] + public_key[i];
+    }
+    return (uint16_t)sum;
+}
+
 litecurve_status lc_audit(litecurve_call *call) {
+    const litecurve_signature_call *state = lc_signature_call(call);
     if (!LC_COUNTERMEASURES) {
         return LITECURVE_OK;
     }
     RESUMABLE(call) {
         AWAIT(lc_switch_to_order(call));
         lc_start_blinded(call, LC_JOB_AUDIT, LC_NUMBER_S);
+        /* Only now has the key been used for the last time. */
+        if (LC_DECLASSIFY(checksum_of(state->numbers[LC_NUMBER_KEY], state->prefix, state->public_key) !=
+                          state->checksum)) {
+            return LITECURVE_CORE_FAULT;
+        }
         AWAIT(lc_outcome(call));
     }
     return LITECURVE_OK;
@@ -213,9 +218,17 @@ static litecurve_status check_signs(const litecurve_curve *curve) {
 
 litecurve_status litecurve_prepare_signing_key(litecurve_core *core, litecurve_signing_key *key,
                                                const litecurve_curve *curve, const uint8_t *private_key) {
+    litecurve_signing_key again;
     litecurve_wipe(key, sizeof *key);
+    litecurve_wipe(&again, sizeof again);
     TRY(check_signs(curve));
-    litecurve_status status = lc_family_of(curve)->scheme->prepare_key(core, key, curve, private_key);
+    litecurve_status status = lc_family_of(curve)->scheme->prepare_key(core, key, &again, curve, private_key);
+    key->checksum = again.checksum = checksum_of(again.scalar, again.prefix, again.public_key);
+    if (status == LITECURVE_OK &&
+        !LC_DECLASSIFY(lc_is_equal((const uint8_t *)key, (const uint8_t *)&again, sizeof again))) {
+        status = LITECURVE_CORE_FAULT;
+    }
+    litecurve_wipe(&again, sizeof again);
     if (status != LITECURVE_OK) {
         litecurve_wipe(key, sizeof *key);
     }
@@ -228,7 +241,7 @@ static litecurve_status take_message(litecurve_signature_call *state, const uint
     state->size = size;
     state->is_cancelled = false;
     lc_wipe_words(state->numbers[0], LC_NUMBERS * LC_PRIME_WORDS);
-    prepare_order(state);
+    lc_prepare_order(state);
     return LITECURVE_OK;
 }
 
@@ -251,8 +264,10 @@ static litecurve_status take_secrets(litecurve_signature_call *state, const lite
         forget_secrets(state, LITECURVE_NO_RANDOM);
         return LITECURVE_NO_RANDOM;
     }
-    lc_copy_words(state->numbers[LC_NUMBER_KEY], key->scalar, curve->key_words);
-    state->key = key;
+    lc_copy_words(state->numbers[LC_NUMBER_KEY], key->scalar, LC_PRIME_WORDS);
+    lc_copy_bytes(state->prefix, key->prefix, sizeof key->prefix);
+    lc_copy_bytes(state->public_key, key->public_key, sizeof key->public_key);
+    state->checksum = key->checksum;
     return LITECURVE_OK;
 }
 

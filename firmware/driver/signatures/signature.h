@@ -6,10 +6,12 @@
 #include "curves/multiply.h"
 
 typedef struct lc_scheme {
+    /* Fills both keys, each by a computation of its own, so that a fault makes them differ. */
     litecurve_status (*prepare_key)(litecurve_core *core, litecurve_signing_key *key,
-                                    const litecurve_curve *curve, const uint8_t *private_key);
-    /* The algorithms. Before it first waits, each must read what it needs of the caller's `key`, or of the
-     * `signature` and of the public key in `input`. */
+                                    litecurve_signing_key *again, const litecurve_curve *curve,
+                                    const uint8_t *private_key);
+    /* The algorithms. A verification must read its `input`, the public key, and its `signature` before it
+     * first waits. */
     litecurve_status (*sign)(litecurve_call *call);
     litecurve_status (*verify)(litecurve_call *call);
 } lc_scheme;
@@ -23,6 +25,9 @@ static inline litecurve_signature_call *lc_signature_call(litecurve_call *call) 
  * caller's parts, for however long, so the core must be wiped. */
 litecurve_status lc_hash_message(litecurve_call *call, uint8_t hash_count);
 
+/* Works out n's field, and ROOT. Signing does so again once it has its nonce, for the audit to notice a fault
+ * in either. */
+void lc_prepare_order(litecurve_signature_call *state);
 /* Loads n's field into a wiped core. */
 void lc_start_order(litecurve_call *call);
 /* These two wipe the core first. */
@@ -40,9 +45,12 @@ litecurve_status lc_read_numbers(litecurve_call *call, unsigned first, unsigned 
 /* Sets a number to the wide one in HIGH and LOW, modulo n. */
 litecurve_status lc_reduce(litecurve_call *call, unsigned result);
 
-/* For signing. Switches to the curve, and makes the call's element NONCE times the generator. */
-litecurve_status lc_multiply_nonce(litecurve_call *call);
-/* A wiped core tests that R and S follow from the wide nonce, the key and the message. */
+/* For signing. Switches to the curve, and loads its generator and the comb. */
+litecurve_status lc_load_generator(litecurve_call *call);
+/* Starts NONCE times the generator, blinded. */
+void lc_start_multiply_nonce(litecurve_call *call);
+/* Tests that the key is undamaged, and on a wiped core that R and S follow from it, from the wide nonce and
+ * from the message. */
 litecurve_status lc_audit(litecurve_call *call);
 
 /* For verifying. Makes the generator the call's element, and recodes its factor, NONCE. It leaves the core

@@ -1,7 +1,7 @@
 """How much randomness blinds a key k as k + r n. The driver's `lc_blinding_bits` takes these numbers from here."""
 
 LEAST_BITS = 64
-MARGIN_BITS = 32  # r is this much longer than the run of equal bits that follows n's top bit
+MARGIN_BITS = 32  # r is this much longer than any run of equal bits in n
 ATTEMPTS = 2  # the default method and its fallback each get an r of their own
 FRESH_WORDS = 8  # the random words in the hash that gives an ECDSA nonce
 

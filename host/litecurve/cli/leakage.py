@@ -7,26 +7,34 @@ import click
 from litecurve.cli import measurement, options, output
 from litecurve.cli.target import Target, pass_target
 from litecurve.curves.curvefile import load_curve
-from litecurve.device.capabilities import require_deriving_family
+from litecurve.device.capabilities import require_signing_family
 from litecurve.link import simulation
 
 
 @click.command()
 @click.argument("name", metavar="[CURVE]", required=False)
+@click.option("--sign", is_flag=True, help="Test signatures instead of exchanges. Ed25519 always does.")
 @click.option(
     "--traces",
     metavar="N",
     type=options.Between(32, 100_000),
     default=64,
     show_default=True,
-    help="Exchanges on each build, half of them with the fixed key.",
+    help="Requests on each build, half of them with the fixed key.",
 )
 @options.seed
 @measurement.file_options("leakage")
 @options.as_json
 @pass_target
 def leakage(
-    target: Target, name: str | None, traces: int, seed: int, archive: str, plot: str, as_json: bool
+    target: Target,
+    name: str | None,
+    sign: bool,
+    traces: int,
+    seed: int,
+    archive: str,
+    plot: str,
+    as_json: bool,
 ) -> None:
     """Test whether a simulated core's toggles depend on the key.
 
@@ -36,14 +44,17 @@ def leakage(
     measurement.check_files(name, archive, plot)
     profile = measurement.simulated_profile(target, "leakage")
     curve = None if name is None else load_curve(name)
-    if curve is not None:
-        require_deriving_family(curve)  # the traces are of exchanges
-    report = simulation.leakage(profile, curve, traces, seed)
+    sign = sign or (curve is not None and not curve.family.derives)
+    if sign and curve is not None:
+        require_signing_family(curve)
+    report = simulation.leakage(profile, curve, traces, seed, sign)
     measurement.deliver(report, archive, plot, None if as_json else _show)
 
 
 def _show(summary: dict[str, Any]) -> None:
-    output.result("{curve} on `{profile}`, {traces} traces of each build, seed {seed}".format(**summary))
+    output.result(
+        "{curve} {request}s on `{profile}`, {traces} traces of each build, seed {seed}".format(**summary)
+    )
     header = ("Phase", "Cycles", "Leaking", "Largest |t|")
     for build in ("off", "on"):
         run = summary[build]

@@ -80,9 +80,9 @@ def trace(profile: str, options: ScalarMultOptions, start: int | None, lines: in
     return execution
 
 
-def leakage(profile: str, curve: Curve | None, traces: int, seed: int) -> Report:
-    """Runs a t-test on the toggles of many exchanges, in simulators of its own."""
-    report: Report = _load("litecurve.measurements", "leakage")(profile, curve, traces, seed)
+def leakage(profile: str, curve: Curve | None, traces: int, seed: int, signs: bool) -> Report:
+    """Runs a t-test on the toggles of many exchanges or signatures, in simulators of its own."""
+    report: Report = _load("litecurve.measurements", "leakage")(profile, curve, traces, seed, signs)
     return report
 
 

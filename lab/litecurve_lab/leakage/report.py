@@ -16,7 +16,7 @@ from litecurve_boards.common.tools import BuildError
 from litecurve_boards.sim.seeded_soc import seeded_soc
 from litecurve_gateware.profiles import find_profile
 from litecurve_lab.figures import render
-from litecurve_lab.leakage.t_test import THRESHOLD, Inputs, Run, inputs_for, run
+from litecurve_lab.leakage.t_test import EXCHANGE, SIGNATURE, THRESHOLD, Inputs, Run, inputs_for, run
 from litecurve_lab.power.archive import archive, tool_versions
 
 FORMAT = 1
@@ -35,6 +35,7 @@ class Report:
 
     def _facts(self) -> dict[str, Any]:
         names = {"format": FORMAT, "profile": self.profile, "curve": self.inputs.curve.name}
+        names["request"] = self.inputs.request
         return names | {"traces": len(self.inputs.keys), "seed": self.seed, "threshold": THRESHOLD}
 
     def summary(self) -> dict[str, Any]:
@@ -57,7 +58,7 @@ class Report:
 
     def plot(self, form: str) -> bytes:
         figure = Figure((9, 5.5), layout="constrained")
-        title = "{curve} on {profile}: a fixed key against random ones, in simulated traces"
+        title = "{curve} {request}s on {profile}: a fixed key against random ones, in simulated traces"
         figure.suptitle(title.format(**self._facts()), parse_math=False)
         for axes, (name, found) in zip(figure.subplots(2, sharey=True), self.runs.items(), strict=True):
             _plot_t(axes, found, f"Countermeasures {name}, {len(found.traces):,} traces")
@@ -100,15 +101,22 @@ def _label_peak(axes: Axes, found: Run) -> None:
 
 
 def report(
-    profile: str, curve: Curve | None, traces: int, seed: int, traces_off: int | None = None
+    profile: str,
+    curve: Curve | None,
+    traces: int,
+    seed: int,
+    signs: bool = False,
+    traces_off: int | None = None,
 ) -> Report:
     """`traces_off` gives the unprotected build fewer traces. An archive has no place for that."""
     with seeded_soc(profile, seed) as soc:
-        curve = curve or _quickest_curve(soc.device.info().curves)
+        curve = curve or _quickest_curve(soc.device.info().curves, signs)
         soc.device.capabilities.require(curve)
+        if signs:
+            soc.device.capabilities.require_signing(curve)
     if not find_profile(profile).has_countermeasures:
         raise UnsupportedError(f"`leakage` builds the profile both ways itself; leave out {_OFF}")
-    inputs = inputs_for(curve, traces, seed)
+    inputs = inputs_for(curve, traces, seed, SIGNATURE if signs else EXCHANGE)
     try:
         runs = {
             "off": run(f"{profile},{_OFF}", inputs.first(traces_off or traces), seed),
@@ -119,7 +127,10 @@ def report(
     return Report(profile, seed, inputs, runs)
 
 
-def _quickest_curve(names: tuple[str, ...]) -> Curve:
+def _quickest_curve(names: tuple[str, ...], signs: bool) -> Curve:
+    """If none of them signs, the one that it gives is refused for that."""
     if not names:
         raise UnsupportedError("no named curve fits this profile; give a curve file")
-    return min(map(load_curve, names), key=lambda c: (not c.family.is_binary, c.family.genus, c.field_bits))
+    curves = [load_curve(name) for name in names]
+    fitting = [curve for curve in curves if curve.family.signs or not signs] or curves
+    return min(fitting, key=lambda c: (not c.family.is_binary, c.family.genus, c.field_bits))

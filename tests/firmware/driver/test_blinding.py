@@ -2,10 +2,12 @@
 
 import ctypes
 import random
+import re
 import shutil
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms
 
@@ -13,6 +15,7 @@ import litecurve
 from litecurve.curves.registry import NAMED_CURVES
 from litecurve.link import wire
 from litecurve_boards.common.sources import FIRMWARE
+from litecurve_boards.firmware.known_answers import named_curves
 from litecurve_gateware.profiles import PROFILES
 from tests.firmware.hosted import compile_for_host
 
@@ -49,17 +52,38 @@ def blinded(c, view, k, r):
     return int.from_bytes(key.raw, "little")
 
 
+def wanted_bits(n):
+    return max(64, max(map(len, re.findall("0+|1+", f"{n:b}"[1:]))) + 32)
+
+
+def worst_bias(c, curve):
+    """Of a bit of k + r n, but for the top 16, which only r sets. By chance, each has a deviation of 0.008."""
+    rng, view, biases = random.Random(curve.name), parsed(c, curve), []
+    length = curve.n.bit_length() + r_bits(c, curve) - 16
+    for k in (rng.randrange(curve.n), curve.n // 3, curve.n // 2):
+        scalars = [blinded(c, view, k, rng.getrandbits(32 * WORDS)) for _ in range(4096)]
+        assert {scalar % curve.n for scalar in scalars} == {k}
+        rows = np.frombuffer(b"".join(scalar.to_bytes(4 * WORDS, "little") for scalar in scalars), np.uint8)
+        bits = np.unpackbits(rows.reshape(len(scalars), -1), axis=1, bitorder="little")
+        biases.append(abs(bits[:, :length].mean(axis=0) - 0.5).max())
+    return max(biases)
+
+
 @pytest.mark.parametrize("curve", NAMED_CURVES, ids=lambda curve: curve.name)
-def test_r_is_long_enough_to_change_every_bit_of_a_key(c, curve):
-    rng, view, length = random.Random(curve.name), parsed(c, curve), curve.n.bit_length()
-    k, changed, longest = rng.randrange(curve.n), 0, 0
-    for _ in range(200):
-        scalar = blinded(c, view, k, rng.getrandbits(32 * WORDS))
-        assert scalar % curve.n == k
-        changed, longest = changed | scalar ^ k, max(longest, (scalar // curve.n).bit_length())
-    assert changed % (1 << length) == (1 << length) - 1
-    below_top = f"{curve.n:b}"[1:]
-    assert longest == max(64, len(below_top) - len(below_top.lstrip(below_top[0])) + 32)
+def test_no_bit_of_a_blinded_key_is_biased(c, curve):
+    assert r_bits(c, curve) == wanted_bits(curve.n)
+    assert worst_bias(c, curve) < 0.045
+
+
+def test_a_cofactor_of_3_leaves_no_bias_though_n_has_no_run(c):
+    curve = replace(litecurve.load_curve("P-256"), n=(2**256 + 3**80) // 3 | 1)
+    assert worst_bias(c, replace(curve, cofactor=3)) < 0.045
+    assert worst_bias(c, curve) > 0.15
+
+
+def test_every_profile_has_room_for_the_r_of_its_named_curves():
+    for support in (support for profile in PROFILES.values() for support in profile.families):
+        assert max(wanted_bits(curve.n) for curve in named_curves(support)) <= support.blinding_bits
 
 
 def r_bits(c, curve):
@@ -69,11 +93,13 @@ def r_bits(c, curve):
     return r.bit_length()
 
 
-@pytest.mark.parametrize(("run", "bits"), [(1, 64), (32, 64), (33, 65), (64, 96), (65, 97), (200, 232)])
-def test_r_is_32_bits_longer_than_a_run_of_zeros_or_ones_and_at_least_64(c, run, bits):
-    curve, end = litecurve.load_curve("P-256"), 1 << 254 - run
-    for n in (2**255 + end + 1, 2**256 - end - 1):
-        assert r_bits(c, replace(curve, n=n)) == bits
+@pytest.mark.parametrize("run", [1, 32, 33, 63, 64, 65, 200])
+def test_r_is_32_bits_longer_than_a_run_of_zeros_or_ones_anywhere_and_at_least_64(c, run):
+    curve, filler = litecurve.load_curve("P-256"), "01" * 128
+    for start in range(254 - run):
+        for bit, other in ("01", "10"):
+            digits = f"1{filler[:start]}{other}{bit * run}{other}{filler}"[:256]
+            assert r_bits(c, replace(curve, n=int(digits, 2))) == max(64, run + 32), start
 
 
 @pytest.mark.parametrize(("n", "bits"), [(3, 64), (2**40 - 1, 71), (2**255 + 1, 286), (2**256 - 1, 287)])

@@ -141,8 +141,8 @@ def test_what_verify_refuses_before_it_needs_a_device(bare):
     assert "no signatures on X25519" in refusal(bare("sign", "--key", "x.key", "message"))
 
 
-def test_leakage_refuses_a_curve_without_exchanges_before_it_builds(bare):
-    assert "only signs" in refusal(bare("-d", "sim", "leakage", "Ed25519"))
+def test_leakage_refuses_a_curve_without_signatures_before_it_builds(bare):
+    assert "no signatures on X25519" in refusal(bare("-d", "sim", "leakage", "--sign", "X25519"))
 
 
 @pytest.mark.long

@@ -70,7 +70,7 @@ def test_a_reply_that_was_left_unread_is_dropped(soc, address):
         while gone.in_waiting < 20:
             time.sleep(0.01)
     for _ in range(2):  # the simulator has then seen the line close
-        soc.ask("hangs")
+        soc.ask("restarts")
     line = os.open(address, os.O_RDWR | os.O_NOCTTY | os.O_NONBLOCK)  # pyserial would flush it
     with open(line, "r+b", buffering=0) as port:
         assert not port.read(100)
