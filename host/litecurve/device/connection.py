@@ -132,17 +132,16 @@ class Connection:
         return None
 
     def store_state(self) -> State:
-        """It also looks the user's login up, which is saved under the store's serial number."""
-        state = State.parse(self.request(Command.STORE_STATE, self.login.token or b""))
-        if self.login.token is None and state.exists:
-            self.login = Login(logins.saved_token(state.serial), "user")
-            return self.store_state() if self.login.token else state
-        return state
+        if self.login.token is None:
+            state = self._look_login_up()
+            if not self.login.token:
+                return state
+        return State.parse(self.request(Command.STORE_STATE, self.token()))
 
     def token(self) -> bytes:
         """Empty without a login."""
         if self.login.token is None:
-            self.store_state()
+            self._look_login_up()
         return self.login.token or b""
 
     def log_in(self, login: Login) -> None:
@@ -150,6 +149,13 @@ class Connection:
         last, self.login = self.login, login
         if last.token and last.keeper == "connection":
             self.request(Command.GOODBYE, last.token)
+
+    def _look_login_up(self) -> State:
+        """The user's is saved under the store's serial number."""
+        state = State.parse(self.request(Command.STORE_STATE))
+        if state.exists:
+            self.login = Login(logins.saved_token(state.serial), "user")
+        return state
 
     def _say_hello(self) -> bytes:
         return self.request(Command.HELLO, secrets.token_bytes(ENTROPY_BYTES))
