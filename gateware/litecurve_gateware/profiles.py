@@ -11,23 +11,23 @@ from .microcode.families.family import Scheme, Support
 from .profile import Profile
 from .trimming import choices_of, trimmed
 from .units.binary_adder import BinaryAdder
-from .units.binary_divider import BinaryDivider
-from .units.bit_serial import BitSerialUnit
-from .units.booth import BoothUnit
 from .units.compact_binary import CompactBinaryUnit
 from .units.contract import UnitSpec
-from .units.digit_serial import DigitSerialMultiplier
 from .units.divsteps import DivstepInverter
 from .units.field_squarer import FieldSquarer
 from .units.fused_binary import FusedBinaryUnit
 from .units.modular_adder import ModularAdder
 from .units.montgomery.multiplier import MontgomeryMultiplier
 from .units.montgomery.schedule import HEADROOM_BITS
-from .units.prime_divider import PrimeDivider
+from .units.papers.binary_divider import BinaryDivider
+from .units.papers.bit_serial import BitSerialUnit
+from .units.papers.booth import BoothUnit
+from .units.papers.digit_serial import DigitSerialMultiplier
+from .units.papers.prime_divider import PrimeDivider
+from .units.papers.squarer import Squarer
+from .units.papers.word_serial import WordSerialMultiplier
 from .units.serial_prime.unit import SerialPrimeUnit
-from .units.squarer import Squarer
 from .units.unified_binary import MultiplierInverter
-from .units.word_serial import WordSerialMultiplier
 
 NIST_163 = 1 << 163 | 0xC9
 TRINOMIAL_127 = 1 << 127 | 0b11

@@ -10,10 +10,10 @@ from dataclasses import dataclass
 
 from migen import C, If, Mux, Signal
 
-from ..isa import Op
-from ..logic import countdown, gate, register, wire
-from . import gf2m
-from .contract import Context, Timing, Unit
+from ...isa import Op
+from ...logic import countdown, gate, register, wire
+from .. import gf2m
+from ..contract import Context, Timing, Unit
 
 
 @dataclass(frozen=True)

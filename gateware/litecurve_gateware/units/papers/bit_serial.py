@@ -18,9 +18,9 @@ from dataclasses import dataclass
 
 from migen import C, If, Mux, Signal
 
-from ..isa import Op
-from ..logic import Expression, any_of, countdown, delayed, gate, register, shifted, signed_sum, wire
-from .contract import Context, ReducingMultiplier, Timing, Unit, keeps_settings
+from ...isa import Op
+from ...logic import Expression, any_of, countdown, delayed, gate, register, shifted, signed_sum, wire
+from ..contract import Context, ReducingMultiplier, Timing, Unit, keeps_settings
 
 _NEVER = C(0, 1)
 

@@ -13,9 +13,9 @@ from dataclasses import dataclass
 
 from migen import C, Cat, If, Mux
 
-from ..isa import Op
-from ..logic import Expression, any_of, countdown, delayed, gate, register, shifted, signed_sum, wire
-from .contract import Context, ReducingMultiplier, Timing, Unit, keeps_settings
+from ...isa import Op
+from ...logic import Expression, any_of, countdown, delayed, gate, register, shifted, signed_sum, wire
+from ..contract import Context, ReducingMultiplier, Timing, Unit, keeps_settings
 
 _DIGIT_BITS = 3
 

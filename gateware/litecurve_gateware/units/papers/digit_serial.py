@@ -11,10 +11,10 @@ from dataclasses import dataclass
 
 from migen import If, Signal
 
-from ..isa import RAM_WORDS, Op
-from ..logic import any_of, countdown, delayed, gate, register, shifted, wire, xor_of
-from . import gf2m
-from .contract import Context, Stream, Timing, Unit
+from ...isa import RAM_WORDS, Op
+from ...logic import any_of, countdown, delayed, gate, register, shifted, wire, xor_of
+from .. import gf2m
+from ..contract import Context, Stream, Timing, Unit
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 
 from migen import If, Mux
 
-from ..isa import Op
-from ..logic import countdown, gate, register, shifted, wire
-from .contract import Context, Timing, Unit, UnitSpec, keeps_settings
+from ...isa import Op
+from ...logic import countdown, gate, register, shifted, wire
+from ..contract import Context, Timing, Unit, UnitSpec, keeps_settings
 
 
 @dataclass(frozen=True)

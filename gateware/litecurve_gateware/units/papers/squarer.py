@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from migen import If
 
-from ..isa import Op
-from ..logic import register
-from . import gf2m
-from .contract import Context, Timing, Unit
+from ...isa import Op
+from ...logic import register
+from .. import gf2m
+from ..contract import Context, Timing, Unit
 
 
 @dataclass(frozen=True)

@@ -15,9 +15,9 @@ from dataclasses import dataclass
 
 from migen import Array, Cat, If, Mux, Signal
 
-from ..isa import RAM_WORDS, Op
-from ..logic import Expression, any_of, countdown, delayed, gate, register, shifted, wire
-from .contract import Context, ReducingMultiplier, Stream, Timing, Unit, keeps_settings
+from ...isa import RAM_WORDS, Op
+from ...logic import Expression, any_of, countdown, delayed, gate, register, shifted, wire
+from ..contract import Context, ReducingMultiplier, Stream, Timing, Unit, keeps_settings
 
 
 @dataclass(frozen=True)
