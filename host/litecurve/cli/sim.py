@@ -22,7 +22,7 @@ from litecurve.link import simulation
     "--flash",
     metavar="FILE",
     type=click.Path(dir_okay=False, path_type=Path),
-    help="Keep the board's flash, and so its key store, in this file. A new file starts blank, and a backup is only read.",
+    help="Keep the flash, and so the key store, in this file. A new one starts blank; a backup is only read.",
 )
 def sim(profile: str, tcp: int | None, flash: Path | None) -> None:
     """Run a simulated device until Ctrl-C.
