@@ -99,6 +99,7 @@ def check(profile: Profile, soc_headers: dict[str, str], folder: Path) -> None:
         "--enable=warning,style,performance,portability",
         "--error-exitcode=1",
         "--inline-suppr",
+        "-DLC_CPPCHECK",
         "--suppress=ctuuninitvar:*/scalar.c",  # it takes the address of an empty array for a read of it
         "--quiet",
     )

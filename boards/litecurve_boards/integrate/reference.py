@@ -82,7 +82,7 @@ Use the core through its C driver: compile `litecurve.c`, and include `litecurve
 The driver works only with the core that was generated with it, and `litecurve_init` refuses any other.
 
 The registers below are for bringing up a bus and for debugging. They are internal, and change with the profile and
-the version. So do the layout of operands, and the numbers of programs, ports and parameters in `litecurve_core.h`.
+the version. So do the layout of operands, and the numbers of programs, ports and parameters in `litecurve.c`.
 
 LiteCurve's own SoC runs this profile at {profile.clock_mhz} MHz; check your timing report. The core has run only in
 simulation, never on a board.

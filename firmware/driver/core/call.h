@@ -34,8 +34,12 @@
     }
 
 /* Jumps to the AWAIT at which the function was suspended, if it was. The call's `awaiting` is a stack with a
- * byte for each suspended function, so they nest at most four deep. */
+ * byte for each suspended function, so they nest at most four deep. A byte that names no AWAIT is a fault. */
 // clang-format off
+#ifdef LC_CPPCHECK /* which cannot parse an `else` in a switch without braces */
+#define RESUMABLE(call) litecurve_status awaited; unsigned place = (call)->awaiting; \
+    if (0) { suspend: (call)->awaiting = place; return awaited; } switch (place) case 0:
+#else
 #define RESUMABLE(call) \
     litecurve_status awaited = LITECURVE_CORE_FAULT; \
     unsigned place = (call)->awaiting & 0xff; \
@@ -45,6 +49,7 @@
         (call)->awaiting = (call)->awaiting << 8 | place; \
         return awaited; \
     } else
+#endif
 // clang-format on
 #define LC_PLACE (__LINE__ % 255 + 1)
 

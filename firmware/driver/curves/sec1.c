@@ -52,7 +52,7 @@ bool lc_sec1_to_scalar(uint32_t *scalar, const litecurve_curve *curve, const uin
     size_t count = curve->key_words;
     lc_words_from_bytes(scalar, private_key, curve->private_bytes);
     bool is_zero = lc_words_are_zero(scalar, count), below_order = lc_is_less(scalar, curve->n, count);
-    return LC_DECLASSIFY(below_order & !is_zero);
+    return LC_DECLASSIFY((unsigned)below_order & (unsigned)!is_zero);
 }
 
 const lc_key_rules lc_sec1_keys = {

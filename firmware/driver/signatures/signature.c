@@ -206,7 +206,7 @@ litecurve_status lc_add_other(litecurve_call *call) {
         AWAIT(lc_ended(call));
         lc_encoding_of(curve)->read(call->core, curve, &call->element, call->flags);
     }
-    return call->flags & ~LC_FLAG_IDENTITY ? LITECURVE_CORE_FAULT : LITECURVE_OK;
+    return (call->flags & ~LC_FLAG_IDENTITY) != 0 ? LITECURVE_CORE_FAULT : LITECURVE_OK;
 }
 
 static litecurve_status check_signs(const litecurve_curve *curve) {
@@ -250,6 +250,7 @@ static void forget_secrets(litecurve_signature_call *state, litecurve_status sta
     lc_wipe_words(state->random, LC_COUNT(state->random));
     lc_wipe_words(state->call.other.words, LC_ELEMENT_WORDS);
     litecurve_wipe(state->prefix, sizeof state->prefix);
+    litecurve_wipe(&state->checksum, sizeof state->checksum);
     if (status != LITECURVE_OK) { /* a hash that was finished has wiped itself */
         litecurve_wipe(state->hashes, sizeof state->hashes);
     }

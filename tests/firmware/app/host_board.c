@@ -26,8 +26,15 @@ static uint32_t random_word(void) { return (uint32_t)rand() << 16 ^ (uint32_t)ra
 
 volatile void *board_core_address(void) { return registers; }
 
+/* For one request. Preparing an Ed25519 key needs the same result twice. */
+static bool is_steady;
+
 void board_await_core(void *unused) {
     (void)unused;
+    if (is_steady) {
+        registers[LC_REGISTER_STATUS / 4] = 0;
+        return;
+    }
     registers[LC_REGISTER_STATUS / 4] = rand() % 8 != 0 ? 0 : (1u << rand() % 12) & ~LC_STATUS_BUSY;
     if (rand() % 16 == 0) { /* often enough that each test of an element fails now and then */
         registers[LC_REGISTER_STATUS / 4] = LC_FLAG_REJECTED << LC_FLAGS_SHIFT;
@@ -56,7 +63,7 @@ bool board_rate_is_high(void) { return false; }
 void board_raise_rate(void) {}
 
 bool board_has_just_started(void) { return true; }
-void board_begin_request(void) {}
+void board_begin_request(void) { is_steady = rand() % 4 == 0; }
 uint32_t board_request_cycles(void) { return 0; }
 void board_keep_alive(void) {}
 void board_wipe_stack(void) { fflush(stdout); } /* which follows each reply */

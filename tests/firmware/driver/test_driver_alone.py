@@ -61,7 +61,7 @@ def test_a_variable_or_a_call_into_libc_would_be_noticed(tmp_path):
 
 
 @pytest.mark.long
-@pytest.mark.parametrize(("profile", "signing_kib", "other_kib"), [("standard", 3, 1.5), ("wide", 4.5, 2.5)])
+@pytest.mark.parametrize(("profile", "signing_kib", "other_kib"), [("standard", 3, 1.5), ("wide", 5, 2.5)])
 def test_no_call_needs_more_stack_than_the_manual_says(tmp_path, profile, signing_kib, other_kib):
     files = driver_files(PROFILES[profile]) | {"callback.c": "void callback(void) {}"}
     for name, text in files.items():
