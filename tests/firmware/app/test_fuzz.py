@@ -59,7 +59,7 @@ def oversized_curve(rng):
 
 
 def valid_request(rng, handles, usual, erases, last_id):
-    curve = rng.choice(rng.choice([CURVES, usual] * 4 + [[ED25519]]))
+    curve = rng.choice(rng.choice([CURVES, usual] * 4 + [[ED25519]] * 2))
     described, element = wire.pack_curve(curve, rng.random() < 0.9), wire.pack_element(curve, curve.generator)
     private = curve.family.pack_private(curve, curve.family.random_key(curve, rng)[0])
     if rng.random() < 0.2:
@@ -82,7 +82,7 @@ def valid_request(rng, handles, usual, erases, last_id):
         + public
         + 2 * (rng.getrandbits(8 * half - 8) & ~0xFF | 1).to_bytes(half)
         + message,
-        Command.MORE: last_id + rng.randbytes(rng.choice([0, 3, 32, 64])),
+        Command.MORE: last_id + rng.randbytes(rng.choice([0, 3, 32, 64, 200])),
         Command.SIGN_ONCE: described + private + message,
         Command.PUBLIC_ONCE: described + private,
         Command.GOODBYE: b"",
