@@ -44,6 +44,14 @@ class CutShortError(LinkError, DeviceError):
     """A write failed, and yet it has taken effect or may have. The message says which, and how to tell."""
 
 
+class SlotError(DeviceError):
+    """No slot is free, or a key is no longer in its slot. `status` says which."""
+
+    def __init__(self, message: str, status: Status | None = None) -> None:
+        super().__init__(message)
+        self.status = status
+
+
 class Change(NamedTuple):
     """What a write is to do, such as "the passphrase" and "changed", and how to find out whether it has."""
 
@@ -56,17 +64,23 @@ class Change(NamedTuple):
 class Connection:
     """Gives a request its login and a refusal its error. It is internal, for the command line and PKCS#11 too."""
 
-    def __init__(self, link: Link, login: Login) -> None:
+    def __init__(self, link: Link, login: Login, known: Capabilities | None = None) -> None:
+        """With the capabilities `known` from an earlier connection, it resumes that one, without HELLO."""
         self.link = link
         self._logins = [login]  # in a list, which the goodbye can hold without keeping this object alive
         self._thread = threading.local()
         self.close: Callable[[], object] = lambda: None
-        self.capabilities = Capabilities(self._say_hello())
+        self._goodbye = contextlib.ExitStack()
+        self.capabilities = known or Capabilities(self._say_hello())
 
     def own(self, resources: contextlib.ExitStack) -> None:
         """`close` says goodbye and then releases these. So does the end of the program, or of the last key."""
-        resources.callback(_say_goodbye, self.link, self._logins)
+        resources.enter_context(self._goodbye).callback(_say_goodbye, self.link, self._logins)
         self.close = weakref.finalize(self, resources.close)
+
+    def skip_goodbye(self) -> None:
+        """For a caller that keeps its own login, and knows that the last reply holds no secret."""
+        self._goodbye.pop_all()
 
     @property
     def login(self) -> Login:
@@ -193,4 +207,6 @@ def _refusal(status: Status, subject: str) -> LiteCurveError:
     message = f"{subject}: {status.meaning}" if subject else status.meaning
     if status.code >= FIRST_STORE_STATUS:
         return StoreError(message, status)
+    if status in (Status.SLOTS_FULL, Status.SLOT_EMPTY, Status.STALE_KEY):
+        return SlotError(message, status)
     return _ERRORS.get(status, DeviceError)(message)

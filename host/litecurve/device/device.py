@@ -112,14 +112,21 @@ def device_name(given: str | os.PathLike[str] | None) -> str:
     return os.fspath(given or os.environ.get("LITECURVE_DEVICE") or ports.only_board())
 
 
-def open_device(name: str, baudrate: int, keep_baudrate: bool, wait_seconds: float, login: Login) -> "Device":
+def open_device(
+    name: str,
+    baudrate: int,
+    keep_baudrate: bool,
+    wait_seconds: float,
+    login: Login,
+    known: Capabilities | None = None,
+) -> "Device":
     """Programs take turns at a device: one has its port, and the others keep trying to open it."""
     deadline, jitter = time.monotonic() + wait_seconds, random.SystemRandom()
     while True:
         try:
             with contextlib.ExitStack() as resources:
                 link = resources.enter_context(open_link(name, baudrate, may_rise=not keep_baudrate))
-                device = Device(link, login)
+                device = Device(link, login, known)
                 device.connection.own(resources.pop_all())
             return device
         except BusyError:
@@ -134,8 +141,8 @@ class Device:
     What docs/api.md does not list is internal, for the command line and PKCS#11.
     """
 
-    def __init__(self, link: Link, login: Login = NO_LOGIN) -> None:
-        self.connection = Connection(link, login)
+    def __init__(self, link: Link, login: Login = NO_LOGIN, known: Capabilities | None = None) -> None:
+        self.connection = Connection(link, login, known)
         self._request = self.connection.request
 
     @property
