@@ -41,6 +41,9 @@ LONG_TESTS = (
     Tool("/usr/include/mbedtls/ecdh.h", "libmbedtls-dev"),
     Tool("/usr/lib*/*/engines-3/pkcs11.so", "libengine-pkcs11-openssl"),
     Tool("valgrind", "valgrind"),
+    Tool("jarsigner", "default-jdk-headless"),
+    Tool("certutil", "libnss3-tools"),
+    Tool("p11tool", "gnutls-bin"),
     SSH_SERVER,
 )
 LOADER = Tool("openFPGALoader", "openfpgaloader")

@@ -18,7 +18,7 @@ from litecurve.pkcs11 import messages
 
 SHIM = Path(__file__).with_name("shim")
 _LAUNCHER = Path(__file__).with_name("launch.py")
-_PACKAGES = ("litecurve", "asn1crypto", "cryptography", "serial")  # what the helper imports
+_PACKAGES = ("litecurve", "asn1crypto", "cryptography", "platformdirs", "serial")  # what the helper imports
 _PREFIXES = ("/usr", "/usr/local", "/opt/homebrew", sys.prefix)
 _FLAGS = ("-O2", "-shared", "-fPIC", "-pthread", "-fvisibility=hidden", "-fstack-protector-strong")
 

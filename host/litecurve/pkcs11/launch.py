@@ -12,8 +12,7 @@ def _launch() -> None:
     if os.fork():  # no child is left for the program to wait for, or to leave as a zombie
         os._exit(0)
     os.setsid()  # a Ctrl-C is for the program, which may live through it
-    keeps_log = bool(os.environ.get("LITECURVE_PKCS11_LOG"))
-    if not keeps_log:
+    if sys.stderr is None:  # the program has closed it, and the board's port must not get its number
         os.dup2(1, 2)  # the null device
     for descriptor in map(int, os.listdir("/dev/fd")):
         if descriptor > 2:
@@ -24,7 +23,7 @@ def _launch() -> None:
 
     from litecurve.pkcs11.serving import serve
 
-    serve(keeps_log)
+    serve(keeps_log=bool(os.environ.get("LITECURVE_PKCS11_LOG")))
 
 
 if __name__ == "__main__":

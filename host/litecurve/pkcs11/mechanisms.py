@@ -1,4 +1,4 @@
-"""Which mechanisms go with which curves, and how PKCS#11 spells a curve."""
+"""Which mechanisms go with which curves, and how PKCS#11 spells a curve and a point."""
 
 import contextlib
 from dataclasses import dataclass
@@ -7,6 +7,7 @@ from asn1crypto import core, keys
 
 from litecurve.curves import domain, families, registry
 from litecurve.curves.curve import Curve
+from litecurve.errors import InvalidKeyError
 from litecurve.pkcs11.standard import CKK, CKM, CKR, Refusal
 
 HASHES: dict[int, str] = {
@@ -61,3 +62,13 @@ def curve_of(parameters: bytes) -> Curve:
     if curve is None or curve not in KEY_TYPES:
         raise Refusal(CKR.CURVE_NOT_SUPPORTED, "`litecurve curves` lists the curves")
     return curve
+
+
+def point_of(curve: Curve, data: bytes, code: CKR) -> bytes:
+    """From the bare public key, or CKA_EC_POINT's DER around it. Their lengths differ."""
+    with contextlib.suppress(InvalidKeyError):
+        return curve.family.plain_public(curve, data)
+    try:
+        return curve.family.plain_public(curve, core.OctetString.load(data[:256], strict=True).native)
+    except (InvalidKeyError, ValueError, TypeError):
+        raise Refusal(code, f"that is no public key on {curve.name}") from None

@@ -4,7 +4,7 @@ import hashlib
 
 from litecurve.device import signatures
 from litecurve.pkcs11 import mechanisms
-from litecurve.pkcs11.board import StoredKey
+from litecurve.pkcs11.board import PublicKey
 from litecurve.pkcs11.messages import Mechanism
 from litecurve.pkcs11.standard import CKR, Refusal
 
@@ -13,7 +13,7 @@ _MAX_DIGEST_BYTES = hashlib.sha512().digest_size
 
 
 class Operation:
-    def __init__(self, mechanism: Mechanism, key: StoredKey) -> None:
+    def __init__(self, mechanism: Mechanism, key: PublicKey) -> None:
         if mechanism.type not in mechanisms.KEY_TYPES[key.curve].signing:
             is_known = mechanism.type in mechanisms.SIGNING
             raise Refusal(CKR.KEY_TYPE_INCONSISTENT if is_known else CKR.MECHANISM_INVALID)
@@ -25,6 +25,12 @@ class Operation:
         name = mechanisms.HASHES.get(mechanism.type)
         self._hash = hashlib.new(name) if name else None
         self._data = bytearray()
+
+    def require_length(self, signature: bytes) -> None:
+        """ECDSA's r and s may be shorter than n, if they are equally long."""
+        least = 2 if self.key.curve.family.signs_digest else self.signature_bytes
+        if len(signature) % 2 or not least <= len(signature) <= self.signature_bytes:
+            raise Refusal(CKR.SIGNATURE_LEN_RANGE)
 
     def update(self, data: bytes) -> None:
         self.is_in_parts = True

@@ -10,6 +10,8 @@ class CKR(IntEnum):
     SLOT_ID_INVALID = 0x3
     GENERAL_ERROR = 0x5
     FUNCTION_FAILED = 0x6
+    ARGUMENTS_BAD = 0x7
+    ATTRIBUTE_READ_ONLY = 0x10
     ATTRIBUTE_SENSITIVE = 0x11
     ATTRIBUTE_TYPE_INVALID = 0x12
     ATTRIBUTE_VALUE_INVALID = 0x13
@@ -54,7 +56,11 @@ class CKA(IntEnum):
     PRIVATE = 0x2
     LABEL = 0x3
     VALUE = 0x11
+    CERTIFICATE_TYPE = 0x80
+    ISSUER = 0x81
+    SERIAL_NUMBER = 0x82
     TRUSTED = 0x86
+    CERTIFICATE_CATEGORY = 0x87
     KEY_TYPE = 0x100
     SUBJECT = 0x101
     ID = 0x102
@@ -85,6 +91,7 @@ class CKA(IntEnum):
     ALWAYS_AUTHENTICATE = 0x202
     WRAP_WITH_TRUSTED = 0x210
     ALLOWED_MECHANISMS = 0x40000600
+    VENDOR_DEFINED = 0x80000000
 
 
 class CKM(IntEnum):
@@ -107,9 +114,16 @@ class CKM(IntEnum):
 class CKO(IntEnum):
     """Classes of object."""
 
+    CERTIFICATE = 0x1
     PUBLIC_KEY = 0x2
     PRIVATE_KEY = 0x3
     SECRET_KEY = 0x4
+
+
+class CKC(IntEnum):
+    """Types of certificate."""
+
+    X_509 = 0x0
 
 
 class CKK(IntEnum):
@@ -128,6 +142,7 @@ class CKF(IntEnum):
     TOKEN_PRESENT = 0x1
     REMOVABLE_DEVICE = 0x2
     HW_SLOT = 0x4
+    RNG = 0x1
     LOGIN_REQUIRED = 0x4
     USER_PIN_INITIALIZED = 0x8
     TOKEN_INITIALIZED = 0x400
@@ -167,8 +182,9 @@ class CKD(IntEnum):
 
 
 class Refusal(Exception):
-    """Ends a call with that return value. `reason` is for a user who has asked for a log."""
+    """Ends a call with that return value. `reason` goes to the log, and if it `is_urgent`, to every user."""
 
-    def __init__(self, code: CKR, reason: str = "") -> None:
+    def __init__(self, code: CKR, reason: str = "", is_urgent: bool = False) -> None:
         super().__init__(reason)
         self.code = code
+        self.is_urgent = is_urgent

@@ -114,6 +114,10 @@ static void missing_pointers(CK_SESSION_HANDLE session, CK_OBJECT_HANDLE key) {
     GIVES(CKR_ARGUMENTS_BAD, C_SignInit(session, NULL, key));
     GIVES(CKR_ARGUMENTS_BAD, C_SignUpdate(session, (CK_BYTE *)pin, -1UL));
     GIVES(CKR_ARGUMENTS_BAD, C_DeriveKey(session, &ecdh, key, NULL, 0, &number));
+    GIVES(CKR_ARGUMENTS_BAD, C_GenerateRandom(session, NULL, 1));
+    GIVES(CKR_ARGUMENTS_BAD, C_CreateObject(session, &hollow, 1, &number));
+    GIVES(CKR_ARGUMENTS_BAD, C_SetAttributeValue(session, key, &hollow, 1));
+    GIVES(CKR_ARGUMENTS_BAD, C_GetObjectSize(session, key, NULL));
     GIVES(CKR_ARGUMENTS_BAD, C_Finalize(&number));
 }
 
@@ -132,6 +136,7 @@ static void buffers(void) {
     CK_MECHANISM ecdh = {CKM_ECDH1_DERIVE, &peer, sizeof peer}, cut = {CKM_ECDH1_DERIVE, label, 7};
     OK(C_DeriveKey(session, &ecdh, key, NULL, 0, &secret));
     GIVES(CKR_MECHANISM_PARAM_INVALID, C_DeriveKey(session, &cut, key, NULL, 0, &secret));
+    OK(C_GenerateRandom(session, label, 7));
     sign_and_verify(session);
     free(label);
     free(point);

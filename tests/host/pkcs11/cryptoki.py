@@ -131,6 +131,15 @@ class Session:
         )
         return [each.value for each in handles]
 
+    def create(self, **attributes):
+        return self.library.number("C_CreateObject", self.handle, *template(**attributes))
+
+    def change(self, handle, **attributes):
+        self("C_SetAttributeValue", handle, *template(**attributes))
+
+    def set_pin(self, old, new):
+        self("C_SetPIN", old, len(old), new, len(new))
+
     def sign(self, kind, key, data):
         self("C_SignInit", mechanism(kind), key)
         return self.library.items(ctypes.c_char, "C_Sign", self.handle, data, len(data))

@@ -12,27 +12,14 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec, utils, x25519
 
 import litecurve
+from litecurve.link.protocol import Command
 from litecurve.pkcs11.standard import CKA, CKF, CKK, CKM, CKO, CKS
 from tests import stores
 from tests.host.cli.support import lasting_simulator, openssl
 from tests.host.pkcs11.cryptoki import UNAVAILABLE, Refused, encode, mechanism, refused, triples
-from tests.host.pkcs11.support import PASSPHRASE, point_of, store_with
+from tests.host.pkcs11.support import IDENTITY, P256, PASSPHRASE, PIN, generate, point_of, signs, store_with
 
-PIN = PASSPHRASE.encode()
-P256 = core.ObjectIdentifier("1.2.840.10045.3.1.7").dump()
-CURVES = {
-    "P-256": (CKM.EC_KEY_PAIR_GEN, P256),
-    "K-163": (CKM.EC_KEY_PAIR_GEN, core.ObjectIdentifier("1.3.132.0.1").dump()),
-    "P-521": (CKM.EC_KEY_PAIR_GEN, core.ObjectIdentifier("1.3.132.0.35").dump()),
-    "Ed25519": (CKM.EC_EDWARDS_KEY_PAIR_GEN, core.PrintableString("edwards25519").dump()),
-    "X25519": (CKM.EC_MONTGOMERY_KEY_PAIR_GEN, core.ObjectIdentifier("1.3.101.110").dump()),
-}
 pytestmark = pytest.mark.long
-
-
-def generate(session, curve, **private):
-    kind, parameters = CURVES[curve]
-    return session.generate(kind, {"EC_PARAMS": parameters}, {"TOKEN": True} | private)
 
 
 def public_key(session, handle):
@@ -44,7 +31,6 @@ def check_ecdsa(public, signature, digest, algorithm):
     public.verify(der, digest, ec.ECDSA(utils.Prehashed(algorithm)))
 
 
-@pytest.mark.full
 def test_a_key_is_made_used_and_destroyed(session, address):
     public, private = generate(session, "Ed25519", LABEL="clé".encode(), ID=b"\1\2")
     assert session.find(ID=b"\1\2") == session.pair("clé") == [public, private]
@@ -56,6 +42,7 @@ def test_a_key_is_made_used_and_destroyed(session, address):
     with refused("ACTION_PROHIBITED"):
         session("C_DestroyObject", public)
     with litecurve.connect(address) as device:
+        device.store.unlock(PASSPHRASE)
         assert device.key("clé").sign(b"hello") == signature
     session("C_DestroyObject", private)
     session("C_DestroyObject", public)
@@ -65,9 +52,10 @@ def test_a_key_is_made_used_and_destroyed(session, address):
 def test_a_login_is_for_one_program_and_ends_with_its_last_session(library, address):
     with litecurve.connect(address) as device:
         device.store.unlock(PASSPHRASE)
+        device.store.save_login()
     reader, writer = library.open(0), library.open()
     assert (reader.state(), writer.state()) == (CKS.RO_PUBLIC_SESSION, CKS.RW_PUBLIC_SESSION)
-    assert reader.find(CLASS=CKO.PRIVATE_KEY) == []  # although the store is unlocked
+    assert reader.find(CLASS=CKO.PRIVATE_KEY) == []  # although the user has a saved login
     with refused("USER_NOT_LOGGED_IN"):
         generate(writer, "P-256")
     for wrong in (b"wrong", b"", b"\xff\0", bytes(5000)):
@@ -92,6 +80,9 @@ def test_a_login_is_for_one_program_and_ends_with_its_last_session(library, addr
     with refused("OBJECT_HANDLE_INVALID"):
         reader.read(private, "LABEL")
     reader.log_in(PIN)
+    assert reader.pair("identity")[1] != private
+    with refused("KEY_HANDLE_INVALID"):
+        signs(reader, private)
     library("C_CloseAllSessions", 0)
     with refused("SESSION_HANDLE_INVALID"):
         reader.state()
@@ -99,15 +90,21 @@ def test_a_login_is_for_one_program_and_ends_with_its_last_session(library, addr
 
 
 @pytest.mark.full
-def test_the_pin_can_be_changed(session, address):
+def test_the_pin_can_be_changed_and_whoever_did_stays_logged_in(session):
+    new = "pâté en croûte".encode()
     with refused("PIN_INCORRECT"):
-        session("C_SetPIN", b"wrong", 5, b"new", 3)
-    with refused("PIN_LEN_RANGE"):
-        session("C_SetPIN", PIN, len(PIN), b"", 0)
-    session("C_SetPIN", PIN, len(PIN), "pâté".encode(), 6)
-    with litecurve.connect(address) as device:
-        device.store.change("pâté", PASSPHRASE)
-    assert session.state() == CKS.RW_USER_FUNCTIONS
+        session.set_pin(b"wrong", new)
+    session.set_pin(PIN, new)
+    assert signs(session, session.pair("identity")[1])
+    session("C_Logout")
+    session.log_in(new)
+    session.set_pin(new, PIN)
+
+
+def test_a_new_pin_has_twelve_characters(session):
+    for short in (b"", b"elevenchars", "é".encode() * 11):
+        with refused("PIN_LEN_RANGE"):
+            session.set_pin(PIN, short)
 
 
 @pytest.mark.full
@@ -127,7 +124,6 @@ def test_ecdsa_with_each_hash_at_once_and_in_parts(session, identity):
     check_ecdsa(identity, session.sign(CKM.ECDSA, private, digest + bytes(40)), digest, algorithm)
 
 
-@pytest.mark.full
 @pytest.mark.parametrize(("curve", "kind"), [("P-256", CKM.ECDSA_SHA256), ("Ed25519", CKM.EDDSA)])
 def test_verifying_refuses_all_but_the_right_signature(session, curve, kind):
     public, private = generate(session, curve)
@@ -141,6 +137,33 @@ def test_verifying_refuses_all_but_the_right_signature(session, curve, kind):
             session.verify(kind, public, message, wrong)
     with refused("SIGNATURE_LEN_RANGE"):
         session.verify(kind, public, b"ab", signature[1:])
+
+
+def test_r_and_s_may_be_shorter_than_n(session):
+    """Given r and s, the digest is what makes them a signature."""
+    public, _ = session.pair("identity")
+    curve, private = litecurve.load_curve("P-256"), IDENTITY.private_numbers().private_value
+    nonces = (
+        (k, ec.derive_private_key(k, ec.SECP256R1()).public_key().public_numbers().x) for k in range(1, 9999)
+    )
+    (k, r), s = next((k, r) for k, r in nonces if r < 256**31), 77
+    digest = ((s * k - r * private) % curve.n).to_bytes(32)
+    session.verify(CKM.ECDSA, public, digest, r.to_bytes(31) + s.to_bytes(31))
+    with refused("SIGNATURE_INVALID"):
+        session.verify(CKM.ECDSA, public, digest, r.to_bytes(31) + (s + 1).to_bytes(31))
+    for wrong in (b"", r.to_bytes(33) + s.to_bytes(33)):
+        with refused("SIGNATURE_LEN_RANGE"):
+            session.verify(CKM.ECDSA, public, digest, wrong)
+
+
+def test_random_bytes_come_in_any_number_and_need_the_board(line, start):
+    session, drawn = start().open(), []
+    for size in (0, 1, 5000, 5000):
+        session("C_GenerateRandom", buffer := ctypes.create_string_buffer(size), size)
+        drawn.append(buffer.raw)
+    assert drawn[2] != drawn[3]
+    assert len(set(drawn[3][-3000:])) > 200
+    assert line.commands()[-3:] == [Command.STORE_SALT, Command.STORE_SALT, Command.GOODBYE]
 
 
 def test_an_operation_begins_and_ends_as_the_standard_says(session):
@@ -206,6 +229,7 @@ def test_x25519_and_the_cofactor(session, address):
     kinds = (CKM.ECDH1_DERIVE, CKM.ECDH1_COFACTOR_DERIVE)
     secrets = [session.read(session.derive(kind, private, point), "VALUE") for kind in kinds]
     with litecurve.connect(address) as device:
+        device.store.unlock(PASSPHRASE)
         assert secrets == [device.key("binary").exchange(point, cofactor) for cofactor in (False, True)]
     assert secrets[0] != secrets[1]
 
@@ -228,7 +252,6 @@ def test_a_template_sets_the_usage(session, address):
 def test_a_key_that_cannot_be_made_as_asked_is_not_made(session):
     before = session.find()
     cases = [
-        ("TEMPLATE_INCONSISTENT", "P-256", {"TOKEN": False}),
         ("TEMPLATE_INCONSISTENT", "P-256", {"EXTRACTABLE": True}),
         ("TEMPLATE_INCONSISTENT", "P-256", {"KEY_TYPE": CKK.EC_EDWARDS}),
         ("TEMPLATE_INCONSISTENT", "X25519", {"SIGN": True}),
@@ -237,15 +260,14 @@ def test_a_key_that_cannot_be_made_as_asked_is_not_made(session):
         ("ATTRIBUTE_VALUE_INVALID", "P-256", {"LABEL": b"identity"}),
         ("ATTRIBUTE_VALUE_INVALID", "P-256", {"LABEL": b"\xff"}),
         ("ATTRIBUTE_VALUE_INVALID", "P-256", {"LABEL": b"x" * 300}),
-        ("ATTRIBUTE_VALUE_INVALID", "P-256", {"ID": bytes(33)}),
+        ("ATTRIBUTE_VALUE_INVALID", "P-256", {"ID": bytes(65537)}),
         ("CURVE_NOT_SUPPORTED", "P-521", {}),
     ]
     for code, curve, wishes in cases:
         with refused(code):
             generate(session, curve, **wishes)
-    for public, private in (({}, {"TOKEN": True}), ({"EC_PARAMS": P256}, {})):
-        with refused("TEMPLATE_INCOMPLETE"):
-            session.generate(CKM.EC_KEY_PAIR_GEN, public, private)
+    with refused("TEMPLATE_INCOMPLETE"):
+        session.generate(CKM.EC_KEY_PAIR_GEN, {}, {"TOKEN": True})
     assert session.find() == before
 
 
@@ -253,6 +275,7 @@ def test_a_key_that_cannot_be_made_as_asked_is_not_made(session):
 def test_a_handle_never_leads_to_a_newer_key_of_the_same_label(session, address):
     _, private = generate(session, "P-256", LABEL=b"renewed")
     with litecurve.connect(address) as device:
+        device.store.unlock(PASSPHRASE)
         device.key("renewed").erase()
         device.generate_key("P-256", label="renewed")
         device.generate_key("g2-b127", label="unknown to PKCS#11")

@@ -32,8 +32,8 @@ def test_every_number_is_the_headers():
 
 def test_every_other_function_gives_the_standards_code(start):
     library = start()
-    others = set(NAMES[:68]) - {*FUNCTIONS, "C_Initialize", "C_Finalize", "C_GetFunctionList"}
-    assert len(others) + len(FUNCTIONS) + 3 == 68
+    others = set(NAMES[:68]) - {*FUNCTIONS, "C_Initialize", "C_GetFunctionList"}
+    assert len(others) + len(FUNCTIONS) + 2 == 68
     expected = dict.fromkeys(others, NOT_SUPPORTED)
     expected |= dict.fromkeys(("C_GetFunctionStatus", "C_CancelFunction"), NOT_PARALLEL)
     assert {name: library.code(name, *[0] * 8) for name in others} == expected

@@ -5,11 +5,11 @@ A function fills its outputs or raises Refusal. If it succeeds, it may return a 
 
 from collections.abc import Callable
 
-from litecurve.pkcs11.functions import deriving, finding, keys, sessions, signing, slots
+from litecurve.pkcs11.functions import creating, deriving, finding, sessions, signing, slots
 
 FUNCTIONS: dict[str, Callable[..., str | None]] = {
     name: function
-    for module in (slots, sessions, finding, keys, signing, deriving)
+    for module in (slots, sessions, finding, creating, signing, deriving)
     for name, function in vars(module).items()
     if name.startswith("C_")
 }

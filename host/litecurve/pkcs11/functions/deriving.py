@@ -1,14 +1,10 @@
 """ECDH. The shared secret becomes an object of the session, which the helper holds."""
 
-import contextlib
 import sys
 
-from asn1crypto import core
-
-from litecurve.curves.curve import Curve
-from litecurve.errors import InvalidKeyError
-from litecurve.pkcs11 import mechanisms, objects
+from litecurve.pkcs11 import mechanisms, objects, templates
 from litecurve.pkcs11.application import Application
+from litecurve.pkcs11.board import PrivateKey
 from litecurve.pkcs11.messages import Mechanism, Output, Template, numbers
 from litecurve.pkcs11.objects import FALSE, TRUE, Object
 from litecurve.pkcs11.standard import CKA, CKD, CKK, CKM, CKR, Refusal
@@ -19,6 +15,7 @@ _DEFAULTS: objects.Values = {
     CKA.KEY_TYPE: CKK.GENERIC_SECRET,
     CKA.LABEL: b"",
     CKA.ID: b"",
+    CKA.MODIFIABLE: True,
     CKA.PRIVATE: True,
     CKA.SENSITIVE: False,  # the token has no other use for a secret than to hand it out
     CKA.EXTRACTABLE: True,
@@ -37,31 +34,19 @@ def C_DeriveKey(
     if mechanism.type not in (CKM.ECDH1_DERIVE, CKM.ECDH1_COFACTOR_DERIVE):
         raise Refusal(CKR.MECHANISM_INVALID)
     key = application.key_for(CKA.DERIVE, base)
-    if mechanism.type not in mechanisms.KEY_TYPES[key.curve].deriving:
+    if not isinstance(key, PrivateKey) or mechanism.type not in mechanisms.KEY_TYPES[key.curve].deriving:
         raise Refusal(CKR.KEY_TYPE_INCONSISTENT)
     if not mechanism.ecdh or mechanism.ecdh.kdf != CKD.NULL or mechanism.ecdh.shared_data:
         raise Refusal(CKR.MECHANISM_PARAM_INVALID, "only CKD_NULL is offered, with no shared data")
-    peer = _peer(key.curve, mechanism.ecdh.public_data)
+    peer = mechanisms.point_of(key.curve, mechanism.ecdh.public_data, CKR.MECHANISM_PARAM_INVALID)
     attributes = objects.encoded({**objects.SECRET_KEY, **_DEFAULTS})
-    attributes |= objects.wishes(template, objects.SECRET_KEY, (*_DEFAULTS, CKA.VALUE_LEN))
+    attributes |= templates.read(template, objects.SECRET_KEY, (*_DEFAULTS, CKA.VALUE_LEN))
     length = _length(attributes, key.curve.family.secret_bytes(key.curve))
     value = application.board.exchange(key, peer, mechanism.type == CKM.ECDH1_COFACTOR_DERIVE)
     attributes[CKA.VALUE_LEN] = numbers(length)
     if (attributes[CKA.SENSITIVE], attributes[CKA.EXTRACTABLE]) == (FALSE, TRUE):
         attributes[CKA.VALUE] = value[-length:]  # the standard drops the leading bytes
     secret.put_numbers(application.add(Object(attributes, session=session)))
-
-
-def _peer(curve: Curve, data: bytes) -> bytes:
-    """The standard allows the bare public key, or CKA_EC_POINT's DER around it. Their lengths differ."""
-    with contextlib.suppress(InvalidKeyError):
-        return curve.family.plain_public(curve, data)
-    try:
-        return curve.family.plain_public(curve, core.OctetString.load(data[:256], strict=True).native)
-    except (InvalidKeyError, ValueError, TypeError):
-        raise Refusal(
-            CKR.MECHANISM_PARAM_INVALID, f"the peer's data is no public key on {curve.name}"
-        ) from None
 
 
 def _length(attributes: dict[int, bytes], whole: int) -> int:

@@ -26,14 +26,17 @@ def C_CloseSession(application: Application, session: int) -> None:
 
 def C_CloseAllSessions(application: Application, slot: int) -> None:
     slots.require_slot(slot)
-    for session in list(application.sessions):
-        application.close_session(session)
+    application.close_all()
+
+
+def C_Finalize(application: Application) -> None:
+    application.close_all()
 
 
 def C_GetSessionInfo(application: Application, session: int, info: Output) -> None:
     is_writable = application.session(session).is_writable
     flags = CKF.SERIAL_SESSION | CKF.RW_SESSION * is_writable
-    info.put_structure("4L", SLOT, _STATES[is_writable, application.is_logged_in], flags, 0)
+    info.put_structure("4L", SLOT, _STATES[is_writable, application.board.has_login], flags, 0)
 
 
 def C_Login(application: Application, session: int, user: int, pin: bytes) -> str | None:
@@ -42,17 +45,18 @@ def C_Login(application: Application, session: int, user: int, pin: bytes) -> st
         raise Refusal(
             CKR.OPERATION_NOT_INITIALIZED if user == CKU.CONTEXT_SPECIFIC else CKR.USER_TYPE_INVALID
         )
-    if application.is_logged_in and application.board.token().is_unlocked:
+    if application.board.confirm_login():
         raise Refusal(CKR.USER_ALREADY_LOGGED_IN)
-    damaged = application.board.unlock(pin)
-    application.gave_passphrase = True
+    damaged = application.board.log_in(pin)
     return f"these keys are damaged: {', '.join(map(repr, damaged))}" if damaged else None
 
 
 def C_Logout(application: Application, session: int) -> None:
     application.session(session)
-    application.require_passphrase()
-    application.log_out()
+    try:
+        application.require_login()
+    finally:  # a login that the board has ended leaves private objects behind
+        application.log_out()
 
 
 def C_SetPIN(application: Application, session: int, old: bytes, new: bytes) -> None:

@@ -1,6 +1,7 @@
 """Signing and verifying, at once or in parts. Any failure ends the operation, except a buffer that is too small."""
 
 from litecurve.pkcs11.application import Application
+from litecurve.pkcs11.board import PrivateKey
 from litecurve.pkcs11.messages import Mechanism, Output
 from litecurve.pkcs11.operation import Operation
 from litecurve.pkcs11.standard import CKA, CKR, Refusal
@@ -74,11 +75,11 @@ def _whole(operation: Operation, data: bytes) -> Operation:
 
 
 def _sign(application: Application, operation: Operation, signature: Output) -> None:
-    application.require_passphrase()
+    application.require_login()
+    assert isinstance(operation.key, PrivateKey)  # no other has CKA_SIGN
     signature.put_bytes(application.board.sign(operation.key, operation.data()))
 
 
 def _verify(application: Application, operation: Operation, signature: bytes) -> None:
-    if len(signature) != operation.signature_bytes:
-        raise Refusal(CKR.SIGNATURE_LEN_RANGE)
+    operation.require_length(signature)
     application.board.verify(operation.key, operation.data(), signature)

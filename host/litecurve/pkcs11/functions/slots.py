@@ -1,6 +1,8 @@
-"""What the module, its slot and the token are, and which mechanisms they have."""
+"""What the module, its slot and the token are, which mechanisms they have, and random numbers."""
 
+import hashlib
 import re
+import secrets
 from collections import defaultdict
 from importlib import metadata
 
@@ -15,6 +17,8 @@ from litecurve.pkcs11.standard import CKF, CKR, Refusal
 _NAME = "LiteCurve"
 _STANDARD = bytes([2, 40])
 _NO_VERSION = bytes(2)
+_SEED_BYTES = 32
+_MAX_RANDOM_BYTES = 16 << 20
 _NO_LIMIT = 0  # CK_EFFECTIVELY_INFINITE
 
 
@@ -43,12 +47,20 @@ def C_GetSlotInfo(application: Application, slot: int, info: Output) -> str | No
 
 def C_GetTokenInfo(application: Application, slot: int, info: Output) -> None:
     token = token_in(application, slot)
-    names = _text(_NAME, 32), _text(_NAME, 32), _text(token.profile, 16), _text(token.serial, 16)
-    flags = CKF.LOGIN_REQUIRED | (CKF.TOKEN_INITIALIZED | CKF.USER_PIN_INITIALIZED) * token.has_store
+    names = (
+        _text(_NAME, 32),
+        _text(_NAME, 32),
+        _text(token.capabilities.profile, 16),
+        _text(token.state.serial.hex(), 16),
+    )
+    flags = (
+        CKF.RNG | CKF.LOGIN_REQUIRED | (CKF.TOKEN_INITIALIZED | CKF.USER_PIN_INITIALIZED) * token.state.exists
+    )
     writable = [session.is_writable for session in application.sessions.values()]
     sessions = _NO_LIMIT, len(writable), _NO_LIMIT, sum(writable)
-    pin_lengths, memory = (MAX_PASSPHRASE_BYTES, 1), [UNAVAILABLE] * 4
-    versions_and_time = _NO_VERSION, _version(token.firmware_version), _text("", 16)
+    pin_lengths = MAX_PASSPHRASE_BYTES, 1  # an older store may have a shorter one than C_SetPIN takes
+    memory = [UNAVAILABLE] * 4
+    versions_and_time = _NO_VERSION, _version(token.capabilities.firmware_version), _text("", 16)
     info.put_structure(
         "32s32s16s16s11L2s2s16s", *names, flags, *sessions, *pin_lengths, *memory, *versions_and_time
     )
@@ -69,6 +81,15 @@ def C_GetMechanismInfo(application: Application, slot: int, mechanism: int, info
     info.put_structure("3L", min(bits), max(bits), flags)
 
 
+def C_GenerateRandom(application: Application, session: int, random: Output) -> None:
+    """The host's share keeps them secret from whoever listens on the board's line."""
+    application.session(session)
+    if random.length > _MAX_RANDOM_BYTES:
+        raise Refusal(CKR.ARGUMENTS_BAD, f"one call gives up to {_MAX_RANDOM_BYTES >> 20} MiB")
+    seed = application.board.random(_SEED_BYTES) + secrets.token_bytes(_SEED_BYTES)
+    random.put_bytes(hashlib.shake_256(seed).digest(random.length))
+
+
 def require_slot(slot: int) -> None:
     if slot != SLOT:
         raise Refusal(CKR.SLOT_ID_INVALID)
@@ -76,12 +97,17 @@ def require_slot(slot: int) -> None:
 
 def token_in(application: Application, slot: int) -> Token:
     require_slot(slot)
-    return application.board.recent_token()
+    try:
+        return application.board.recent_token()
+    except Refusal as refusal:
+        if refusal.code is CKR.DEVICE_REMOVED:
+            raise Refusal(CKR.TOKEN_NOT_PRESENT, str(refusal)) from None
+        raise
 
 
 def _why_absent(application: Application) -> str | None:
     try:
-        application.board.recent_token()
+        token_in(application, SLOT)
     except Refusal as refusal:
         if refusal.code is CKR.TOKEN_NOT_PRESENT:
             return str(refusal)
@@ -91,8 +117,8 @@ def _why_absent(application: Application) -> str | None:
 def _curves_by_mechanism(token: Token) -> dict[int, list[Curve]]:
     curves: dict[int, list[Curve]] = defaultdict(list)
     for curve, key_type in mechanisms.KEY_TYPES.items():
-        if curve in token.curves:
-            signing = key_type.signing if curve in token.signing_curves else ()
+        if token.capabilities.has(curve):
+            signing = key_type.signing if token.capabilities.signs(curve) else ()
             for mechanism in (key_type.generating, *signing, *key_type.deriving):
                 curves[mechanism].append(curve)
     return curves

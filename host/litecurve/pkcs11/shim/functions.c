@@ -67,6 +67,20 @@ CK_RV C_FindObjects(CK_SESSION_HANDLE session, CK_OBJECT_HANDLE *objects, CK_ULO
 
 CK_RV C_FindObjectsFinal(CK_SESSION_HANDLE session) { return FORWARD(IN_NUMBER(session)); }
 
+CK_RV C_SetAttributeValue(CK_SESSION_HANDLE session, CK_OBJECT_HANDLE object, CK_ATTRIBUTE *attributes,
+                          CK_ULONG total) {
+    return FORWARD(IN_NUMBER(session), IN_NUMBER(object), IN_TEMPLATE(attributes, total));
+}
+
+CK_RV C_GetObjectSize(CK_SESSION_HANDLE session, CK_OBJECT_HANDLE object, CK_ULONG *size) {
+    return FORWARD(IN_NUMBER(session), IN_NUMBER(object), OUT_ONE(size));
+}
+
+CK_RV C_CreateObject(CK_SESSION_HANDLE session, CK_ATTRIBUTE *attributes, CK_ULONG total,
+                     CK_OBJECT_HANDLE *object) {
+    return FORWARD(IN_NUMBER(session), IN_TEMPLATE(attributes, total), OUT_ONE(object));
+}
+
 CK_RV C_DestroyObject(CK_SESSION_HANDLE session, CK_OBJECT_HANDLE object) {
     return FORWARD(IN_NUMBER(session), IN_NUMBER(object));
 }
@@ -116,6 +130,10 @@ CK_RV C_VerifyFinal(CK_SESSION_HANDLE session, CK_BYTE *signature, CK_ULONG leng
     return FORWARD(IN_NUMBER(session), IN_BYTES(signature, length));
 }
 
+CK_RV C_GenerateRandom(CK_SESSION_HANDLE session, CK_BYTE *data, CK_ULONG size) {
+    return FORWARD(IN_NUMBER(session), OUT_LIST(data, data || !size ? &size : NULL));
+}
+
 static CK_RV not_supported(void) { return CKR_FUNCTION_NOT_SUPPORTED; }
 
 static CK_RV not_parallel(CK_SESSION_HANDLE session) {
@@ -136,16 +154,16 @@ static CK_FUNCTION_LIST functions = {
     HAS(C_Logout), HAS(C_SetPIN), HAS(C_GetAttributeValue), HAS(C_FindObjectsInit), HAS(C_FindObjects),
     HAS(C_FindObjectsFinal), HAS(C_DestroyObject), HAS(C_GenerateKeyPair), HAS(C_DeriveKey), HAS(C_SignInit),
     HAS(C_Sign), HAS(C_SignUpdate), HAS(C_SignFinal), HAS(C_VerifyInit), HAS(C_Verify), HAS(C_VerifyUpdate),
-    HAS(C_VerifyFinal),
+    HAS(C_VerifyFinal), HAS(C_CreateObject), HAS(C_GetObjectSize), HAS(C_SetAttributeValue),
+    HAS(C_GenerateRandom),
     LACKS(C_InitToken), LACKS(C_InitPIN), LACKS(C_GetOperationState), LACKS(C_SetOperationState),
-    LACKS(C_CreateObject), LACKS(C_CopyObject), LACKS(C_GetObjectSize), LACKS(C_SetAttributeValue),
     LACKS(C_EncryptInit), LACKS(C_Encrypt), LACKS(C_EncryptUpdate), LACKS(C_EncryptFinal),
     LACKS(C_DecryptInit), LACKS(C_Decrypt), LACKS(C_DecryptUpdate), LACKS(C_DecryptFinal),
     LACKS(C_DigestInit), LACKS(C_Digest), LACKS(C_DigestUpdate), LACKS(C_DigestKey), LACKS(C_DigestFinal),
     LACKS(C_SignRecoverInit), LACKS(C_SignRecover), LACKS(C_VerifyRecoverInit), LACKS(C_VerifyRecover),
     LACKS(C_DigestEncryptUpdate), LACKS(C_DecryptDigestUpdate), LACKS(C_SignEncryptUpdate),
     LACKS(C_DecryptVerifyUpdate), LACKS(C_GenerateKey), LACKS(C_WrapKey), LACKS(C_UnwrapKey),
-    LACKS(C_SeedRandom), LACKS(C_GenerateRandom), LACKS(C_WaitForSlotEvent),
+    LACKS(C_SeedRandom), LACKS(C_CopyObject), LACKS(C_WaitForSlotEvent),
     .C_GetFunctionStatus = not_parallel, .C_CancelFunction = not_parallel,
 };
 // clang-format on

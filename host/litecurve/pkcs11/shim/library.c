@@ -62,6 +62,9 @@ CK_RV library_finalize(void) {
     enter();
     if (!is_initialized)
         return leave(CKR_CRYPTOKI_NOT_INITIALIZED);
+    CK_RV outcome;
+    if (helper_begin()) // it would also log out when the socket closes, but nobody could wait for that
+        arguments_exchange("C_Finalize", NULL, 0, &outcome);
     helper_stop();
     is_initialized = false;
     return leave(CKR_OK);
