@@ -89,7 +89,7 @@ def _fast(multipliers: int = 3) -> Profile:
     read_ports, clock_mhz = (2, 80) if multipliers == 3 else (1, 75)
     units = _prime_units(256, multipliers, read_ports)
     families = _prime_families(256)
-    return Profile("fast", units, families, clock_mhz, rom_words=4096, is_guarded=True)
+    return Profile("fast", units, families, clock_mhz, rom_words=4096, is_guarded=True, cpu_rom_kib=56)
 
 
 def _kummer() -> Profile:
