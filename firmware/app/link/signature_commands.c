@@ -1,9 +1,9 @@
-/* The commands that sign and verify. A long message comes in further requests, so they keep a call open.
- *
- * Where LC_SIGNS is false, testing it first keeps all of this out of the ROM. */
+/* The commands that sign and verify. A long message comes in further requests, so they keep a call open. */
 #include "board/board.h"
 #include "link/commands.h"
 #include "link/frame.h"
+
+#if LC_SIGNS
 
 /* All of it must outlive the request that began the call. */
 static struct {
@@ -73,7 +73,7 @@ static int sign(command_call *call, const litecurve_curve *curve, const litecurv
 
 int command_sign(command_call *call) {
     key_slot *slot;
-    int status = LC_SIGNS ? take_key(call, &slot) : LITECURVE_UNSUPPORTED;
+    int status = take_key(call, &slot);
     if (status != LITECURVE_OK) {
         return status;
     }
@@ -91,7 +91,7 @@ int command_sign(command_call *call) {
 }
 
 static int take_signing_curve(command_call *call, litecurve_curve *curve) {
-    int status = LC_SIGNS ? take_curve(call, curve) : LITECURVE_UNSUPPORTED;
+    int status = take_curve(call, curve);
     return status == LITECURVE_OK && curve->signature_bytes == 0 ? LITECURVE_UNSUPPORTED : status;
 }
 
@@ -105,7 +105,7 @@ int command_sign_once(command_call *call) {
     litecurve_curve *curve = slots_spare_curve();
     const uint8_t *description = call->body;
     int status = take_signing_curve(call, curve);
-    if (!LC_SIGNS || status != LITECURVE_OK) {
+    if (status != LITECURVE_OK) {
         return status;
     }
     const uint8_t *private_key = take(call, curve->private_bytes);
@@ -125,7 +125,7 @@ int command_verify(command_call *call) {
     litecurve_curve *curve = slots_spare_curve();
     const uint8_t *description = call->body;
     int status = take_signing_curve(call, curve);
-    if (!LC_SIGNS || status != LITECURVE_OK) {
+    if (status != LITECURVE_OK) {
         return status;
     }
     const uint8_t *public_key = take(call, curve->public_bytes + curve->signature_bytes);
@@ -143,17 +143,29 @@ int command_verify(command_call *call) {
 }
 
 int command_more(command_call *call) {
-    if (!LC_SIGNS) {
-        return LITECURVE_UNSUPPORTED;
-    }
     const uint8_t *id = take(call, PROTOCOL_ID_BYTES);
     return open.is_waiting && memcmp(id, open.id, sizeof open.id) == 0 ? go_on(call) : STATUS_INTERRUPTED;
 }
 
 void abandon_message(litecurve_core *core) {
-    if (LC_SIGNS && open.is_waiting) {
+    if (open.is_waiting) {
         litecurve_cancel(&open.driver);
         (void)run_on();
         core->cycles = 0;
     }
 }
+
+#else
+
+static int refuse(command_call *call) {
+    (void)call;
+    return LITECURVE_UNSUPPORTED;
+}
+
+int command_sign(command_call *call) { return refuse(call); }
+int command_sign_once(command_call *call) { return refuse(call); }
+int command_verify(command_call *call) { return refuse(call); }
+int command_more(command_call *call) { return refuse(call); }
+void abandon_message(litecurve_core *core) { (void)core; }
+
+#endif
