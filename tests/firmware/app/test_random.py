@@ -16,7 +16,7 @@ def c(tmp_path_factory):
     sources = [
         "app/crypto/sha256.c",
         "app/crypto/drbg.c",
-        "driver/number.c",
+        "driver/core/number.c",
         Path(__file__).parents[1] / "noise_board.c",
     ]
     folder = tmp_path_factory.mktemp("random")
