@@ -241,8 +241,8 @@ def test_a_template_sets_the_usage(session, address):
         "signs": ({"SIGN": True}, "sign"),
         "derives": ({"SIGN": False}, "derive"),
     }
-    for label, (wishes, usage) in cases.items():
-        _, private = generate(session, "P-256", LABEL=label.encode(), **wishes)
+    for label, (template, usage) in cases.items():
+        _, private = generate(session, "P-256", LABEL=label.encode(), **template)
         uses = [session.read(private, name) == b"\1" for name in ("SIGN", "DERIVE", "DECRYPT")]
         assert uses == [usage != "derive", usage != "sign", False]
         with litecurve.connect(address) as device:
@@ -263,9 +263,9 @@ def test_a_key_that_cannot_be_made_as_asked_is_not_made(session):
         ("ATTRIBUTE_VALUE_INVALID", "P-256", {"ID": bytes(65537)}),
         ("CURVE_NOT_SUPPORTED", "P-521", {}),
     ]
-    for code, curve, wishes in cases:
+    for code, curve, template in cases:
         with refused(code):
-            generate(session, curve, **wishes)
+            generate(session, curve, **template)
     with refused("TEMPLATE_INCOMPLETE"):
         session.generate(CKM.EC_KEY_PAIR_GEN, {}, {"TOKEN": True})
     assert session.find() == before
@@ -314,14 +314,14 @@ def test_mangled_curves_peers_and_templates_get_a_proper_code(session):
         return data[:place] + rng.randbytes(rng.randrange(3)) + data[place + rng.choice((1, 2, 999)) :]
 
     for _ in range(500):
-        wishes = {
+        template = {
             rng.choice(list(CKA)).name: rng.randbytes(rng.choice((0, 1, 8))) for _ in range(rng.randrange(2))
         }
         curve = {"EC_PARAMS": mangled(rng.choice((P256, explicit)))}
         with pytest.raises(Refused) as making:  # the mechanism is for another curve
-            session.generate(CKM.EC_EDWARDS_KEY_PAIR_GEN, curve, {"TOKEN": True} | wishes)
+            session.generate(CKM.EC_EDWARDS_KEY_PAIR_GEN, curve, {"TOKEN": True} | template)
         with pytest.raises(Refused) as deriving:
-            session.derive(CKM.ECDH1_DERIVE, private, mangled(peer), **wishes | {"VALUE_LEN": 99})
+            session.derive(CKM.ECDH1_DERIVE, private, mangled(peer), **template | {"VALUE_LEN": 99})
         codes |= {str(making.value), str(deriving.value)}
     assert {"CURVE_NOT_SUPPORTED", "MECHANISM_PARAM_INVALID", "TEMPLATE_INCONSISTENT"} <= codes
     assert "GENERAL_ERROR" not in codes
