@@ -13,7 +13,8 @@ from .flow import Flow, Roms, routed_file
 
 ROW_BITS = 36
 _TIGHT_MHZ = 75
-# VexRiscv asks for two block RAMs, which the 25F needs for the firmware.
+# VexRiscv asks for two block RAMs, which the 25F needs for the firmware. In LUTs its registers cost some Fmax,
+# so the larger chips leave them as they are.
 _REGISTERS_IN_LUTS = 'setattr -set ram_style "distributed" VexRiscv/m:RegFilePlugin_regFile'
 
 
@@ -26,8 +27,9 @@ class Ecp5(Flow):
     def synthesis(self) -> str:
         # No memory here is read where it is being written, so Yosys need not build a bypass for that. Wide
         # LUTs would save delay, but crowd a chip this full.
-        synth = f"{_REGISTERS_IN_LUTS}; synth_ecp5 -no-rw-check -nowidelut -top {TOP}"
-        written = f"-json {TOP}.json"
+        synth, written = f"synth_ecp5 -no-rw-check -nowidelut -top {TOP}", f"-json {TOP}.json"
+        if "--25k" in self.chip:
+            synth = f"{_REGISTERS_IN_LUTS}; {synth}"
         if self.clock_mhz < _TIGHT_MHZ:
             return f"{synth} {written}"
         # ABC lets any path grow as slow as the longest carry chain, and by default takes a wire for 300 ps.
