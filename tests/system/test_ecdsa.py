@@ -167,11 +167,12 @@ def test_a_nonce_is_any_number_below_n_alike(device):
         for seed in range(99)
         if (curve := curve_with_cofactor(families.PRIME, 4, 1, random.Random(seed))).n == 11
     )
-    usable = [k for k in range(1, 11) if times(curve, k).x % 11]  # with a digest of zero, s is never zero
-    signatures = (check_signature(device, curve, 3, b"\0") for _ in range(15 * len(usable)))
-    counts = Counter(r * 3 * pow(s, -1, 11) % 11 for r, s in signatures)
+    # A low s hides the nonce's sign. With a digest of zero, s is never zero.
+    usable = [k for k in range(1, 6) if times(curve, k).x % 11]
+    signatures = (check_signature(device, curve, 3, b"\0") for _ in range(30 * len(usable)))
+    counts = Counter(min(k := r * 3 * pow(s, -1, 11) % 11, 11 - k) for r, s in signatures)
     assert sorted(counts) == usable
-    assert sum((count - 15) ** 2 / 15 for count in counts.values()) < 50  # chi squared; by chance 1 in 10^7
+    assert sum((count - 30) ** 2 / 30 for count in counts.values()) < 36  # chi squared; by chance 1 in 10^7
 
 
 @pytest.mark.long

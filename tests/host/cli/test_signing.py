@@ -161,22 +161,15 @@ def test_a_refusal_keeps_the_old_signature_and_the_inputs(cli):
 
 
 @pytest.mark.long
-def test_a_key_file_needs_a_free_slot(cli, address, stored):
+def test_a_key_file_takes_no_slot(cli, address, stored):
     openssl_pair(P256, "a")
     with litecurve.connect(address) as device:
-        slots = {device.import_key("K-163", 2).slot for _ in device.info().slots}
-    assert "borrows a free slot" in refusal(cli("sign", "--key", "a.key", "message"))
-    assert set(stored()) == slots
-
-
-@pytest.mark.long
-def test_ctrl_c_leaves_no_key(cli, stored, monkeypatch):
-    def interrupted(*_, **__):
-        raise KeyboardInterrupt
-
-    openssl_pair(P256, "a")
-    monkeypatch.setattr(litecurve.Key, "sign", interrupted)
-    assert (cli("sign", "--key", "a.key", "message").exit_code, stored()) == (130, {})
+        slots = {device.import_key("K-163", 2).slot: "K-163" for _ in device.info().slots}
+    done(cli("sign", "--key", "a.key", "message", "-o", "signature"))
+    assert b"Verified OK" in openssl(
+        "dgst", "-sha256", "-verify", "a.pub", "-signature", "signature", "message"
+    )
+    assert stored() == slots
 
 
 @pytest.mark.long
