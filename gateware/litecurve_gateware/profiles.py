@@ -85,11 +85,14 @@ def _wide(w1: int = 1, w2: int = 8) -> Profile:
 
 
 def _fast(multipliers: int = 3) -> Profile:
-    """A third multiplier pays only in a wide core. Two are all that the 45F has DSPs for."""
+    """A third multiplier pays only in a wide core. Two are all that the 45F has DSPs for.
+
+    It meets its clock narrowly: with 52 or 56 KiB for the firmware, the seeds that were tried missed it.
+    """
     read_ports, clock_mhz = (2, 80) if multipliers == 3 else (1, 75)
     units = _prime_units(256, multipliers, read_ports)
     families = _prime_families(256)
-    return Profile("fast", units, families, clock_mhz, rom_words=4096, is_guarded=True, cpu_rom_kib=56)
+    return Profile("fast", units, families, clock_mhz, rom_words=4096, is_guarded=True)
 
 
 def _kummer() -> Profile:

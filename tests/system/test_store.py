@@ -169,10 +169,10 @@ def test_a_request_that_is_repeated_acts_once(tmp_path):
 @pytest.mark.parametrize(
     ("writes", "opens_with"),
     [
-        pytest.param(6, PASSPHRASE, marks=pytest.mark.long),  # in the key's copy
-        pytest.param(12, PASSPHRASE, marks=pytest.mark.full),  # in the new header
-        pytest.param(20, NEW, marks=pytest.mark.full),  # in wiping the old one
-        pytest.param(35, NEW, marks=pytest.mark.long),  # in an erase
+        pytest.param(7, PASSPHRASE, marks=pytest.mark.long),  # in the key's copy
+        pytest.param(13, PASSPHRASE, marks=pytest.mark.full),  # in the new header
+        pytest.param(21, NEW, marks=pytest.mark.full),  # in wiping the old one
+        pytest.param(36, NEW, marks=pytest.mark.long),  # in an erase
     ],
 )
 def test_a_cut_in_a_change_of_passphrase_loses_nothing(tmp_path, writes, opens_with):
