@@ -20,6 +20,7 @@ from litecurve.link.rate import Rate
 _HEADER_BYTES = 2 + ID_BYTES
 _TIMING_BYTES = 8
 _HEARTBEATS = 3  # two flags also meet between frames
+_SHORT_FRAME_BYTES = 256  # a device sends no flags while it receives
 _STATUSES = {REPLY | status.code: status for status in Status}
 _COMPLAINT = bytes([VERSION, REPLY | Status.BAD_FRAME.code]) + bytes(ID_BYTES)
 _CONNECT_THERE = "call connect() in the process that uses it, or use threads, which may share one"
@@ -82,6 +83,7 @@ class Link:
         self._name = name
         self._give_up_after = patience * GIVE_UP_AFTER_SILENCE
         self._has_failed = False
+        self._answered_id = bytes(ID_BYTES)  # as in a complaint, and in no request
         self._lock = threading.RLock()
         self._process = os.getpid()
         # A random start keeps a reply to an earlier program from answering this one.
@@ -175,7 +177,8 @@ class Link:
                     break
                 if attempts:
                     self._rate.fall_back()
-                if is_at_work:  # it reads nothing meanwhile, so repeats would fill the line
+                # Repeats would fill the line of a device that is at work, or slow to take in a long frame.
+                if is_at_work or (attempts and len(frame) > _SHORT_FRAME_BYTES):
                     silence = min(2 * silence, SLOWEST_RETRY)
                 on_wire = 10 * len(frame) / self._port.baudrate
                 # If they have filled it all the same, only silence tells whether the device has stopped.
@@ -190,10 +193,15 @@ class Link:
             for content in decoder.feed(data):
                 if content and (reply := self._parse(content, request_id)):
                     self._give_up_after = max(self._give_up_after, GIVE_UP_ONCE_CONNECTED)
+                    self._answered_id = request_id
                     return replace(reply, was_repeated=attempts > 1)
                 damaged = content is None or _is_complaint(content)
                 if damaged:
                     silence = RETRY_AFTER_SILENCE
+                elif content and _is_reply_to(
+                    self._answered_id, content
+                ):  # it is still at the last one's repeats
+                    alive, silence = now, min(2 * silence, SLOWEST_RETRY)
                 retry_at = max(sent, now) + (RETRY_AFTER_DAMAGE if damaged else silence)
             is_at_work = decoder.flags_in_a_row > bool(decoder.latest)  # one more than ends a frame
             retry_at = max(retry_at, now + RETRY_AFTER_DAMAGE)  # on a slow line, more may be on its way

@@ -141,6 +141,30 @@ def test_a_slow_device_is_waited_for_and_not_flooded_with_repeats(gap, most_atte
     assert port.attempts <= most_attempts
 
 
+class SlowReceiver(Line):
+    """It takes seconds to take in each frame, in silence, and answers every repeat that has queued up."""
+
+    def __init__(self):
+        super().__init__(answer)
+        self.queue, self.free_at = [], 0.0
+
+    def write(self, frame):
+        self.attempts, self.free_at = self.attempts + 1, max(self.free_at, self.now) + 3.5
+        self.queue.append((self.free_at, answer(frame)))
+
+    def read(self, size):
+        self.now += 0.02
+        return self.queue.pop(0)[1] if self.queue and self.queue[0][0] <= self.now else b""
+
+
+def test_repeats_of_long_frames_do_not_pile_up_before_a_slow_device():
+    port = SlowReceiver()
+    connected = link.Link(port, "COM9", 3, clock=port)
+    for _ in range(3):
+        assert connected.request(Command.MORE, bytes(1200)).body == LONGEST_HELLO
+    assert port.attempts <= 15
+
+
 def test_a_board_that_goes_is_called_unplugged():
     def unplugged(_):
         raise OSError(5, "Input/output error")
