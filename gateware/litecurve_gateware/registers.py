@@ -56,6 +56,7 @@ class Port(enum.IntEnum):
     WEIGHT_TWO = 20  # non-zero if the element is a divisor of weight 2
     SCALE = 21  # even and random, or zero: a projective method multiplies its coordinates by one more
     TOP_BIT = 22  # p without its other bits
+    TERMS = 22  # ten words, once the field is set up: two divisors, each followed by its WEIGHT_TWO
     SURFACE = 23  # nine words: the constants of a prime genus-2 curve's Kummer surface
     NUMBERS = 23  # the same words, in the programs that work modulo n
 

@@ -30,7 +30,7 @@ class Program:
 
 def program_name(family: Family, title: str) -> str:
     """`title` is a method's name, or a job's."""
-    return f"{family.name.lower().replace('_', ' ')} {title}"
+    return f"{(family.borrows_from or family).name.lower().replace('_', ' ')} {title}"
 
 
 def _program(support: Support, name: str, job: Job, body: Body) -> Program:
@@ -52,10 +52,10 @@ def job_programs(support: Support) -> list[Program]:
 
 
 def _order_programs(support: Support) -> Iterator[Program]:
-    """n is no special prime. The schemes share their reduction."""
+    """n is no special prime. All schemes share their reduction, and those with one equation share the rest."""
     if scheme := support.scheme:
-        for job, body in scheme.modulo_order.items():
-            name = f"{'order' if job is Job.REDUCE else scheme.name} {job.name.lower()}"
+        for job, body in scheme.equation.programs.items():
+            name = f"{'order' if job is Job.REDUCE else scheme.equation.name} {job.name.lower()}"
             yield replace(_program(support, name, job, body), tuned_field=SpecialField.NONE)
 
 

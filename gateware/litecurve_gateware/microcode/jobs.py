@@ -91,6 +91,10 @@ class Job(enum.Enum):
         (Port.RESULT,),
         Flag.REJECTED | Flag.IDENTITY,
     )
+    MATCH = Interface(
+        "Rejects an element unless, up to its sign, it is the sum or the difference of the two terms.",
+        (*_ELEMENT, Port.TERMS, Port.NUMBERS),  # the terms run on into those words
+    )
     REDUCE = Interface("Reduces a wide number modulo n.", _NUMBERS, (Port.RESULT,), Flag(0))
     SIGN = Interface(
         "Finds r and s, or raises SPECIAL to ask for another nonce.", _NUMBERS, (Port.RESULT,), Flag.SPECIAL

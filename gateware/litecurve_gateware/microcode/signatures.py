@@ -1,10 +1,14 @@
-"""The arithmetic of ECDSA and EdDSA modulo the group's order n, for which the driver sets up a field of its own.
+"""The arithmetic of signatures modulo the group's order n, for which the driver sets up a field of its own.
+
+Ed25519 and qDSA both have Schnorr's equation: s = nonce + challenge * key.
 
 An input may be any number of that field's length, as entering the field reduces it. A secret meets a random
 blinder before it meets anything that an observer knows.
 """
 
 import enum
+from collections.abc import Mapping
+from typing import NamedTuple
 
 from ..isa import Flag
 from ..registers import Port
@@ -21,9 +25,9 @@ class Number(enum.IntEnum):
     LOW = 2
     NONCE = 3  # the generator's factor: the reduced nonce, or what stands for it in a verification
     KEY = 4  # the other factor: the private key, or the public key's multiplier
-    FIRST = 5  # in ECDSA, the x of the nonce's multiple, and the digest; in EdDSA, the wide challenge
+    FIRST = 5  # in ECDSA, the x of the nonce's multiple, and the digest; else the wide challenge
     SECOND = 6
-    R = 7  # the signature. EdDSA's R is a point, and has no place here.
+    R = 7  # the signature. Schnorr's R is an element, and has no place here.
     S = 8
 
 
@@ -78,23 +82,27 @@ def _ecdsa_split(field: PrimeField) -> None:
     field.output(_number(field, Number.SECOND) * inverse, _number(field, Number.R) * inverse)
 
 
-def _eddsa_sign(field: PrimeField) -> None:
+def _schnorr_sign(field: PrimeField) -> None:
     """The blinder is added, as a factor would cost an inversion."""
     challenge, blinder = _wide(field, Number.FIRST, Number.SECOND), field.input(Port.SCALE)
     hidden = challenge * (_number(field, Number.KEY) + blinder)
     field.output(field.zero, hidden + (_number(field, Number.NONCE) - challenge * blinder))
 
 
-def _eddsa_audit(field: PrimeField) -> None:
+def _schnorr_audit(field: PrimeField) -> None:
     challenge, blinder = _wide(field, Number.FIRST, Number.SECOND), _blinder(field)
     expected = _audited_nonce(field, blinder) + challenge * _blinded(field, Number.KEY, blinder)
     (_blinded(field, Number.S, blinder) - expected).is_zero().require()
 
 
-ECDSA: dict[Job, Body] = {
-    Job.REDUCE: _reduce,
-    Job.SIGN: _ecdsa_sign,
-    Job.AUDIT: _ecdsa_audit,
-    Job.SPLIT: _ecdsa_split,
-}
-EDDSA: dict[Job, Body] = {Job.REDUCE: _reduce, Job.SIGN: _eddsa_sign, Job.AUDIT: _eddsa_audit}
+class Equation(NamedTuple):
+    """How a signature's s follows from the nonce and the key. Its programs bear its name."""
+
+    name: str
+    programs: Mapping[Job, Body]
+
+
+ECDSA = Equation(
+    "ecdsa", {Job.REDUCE: _reduce, Job.SIGN: _ecdsa_sign, Job.AUDIT: _ecdsa_audit, Job.SPLIT: _ecdsa_split}
+)
+SCHNORR = Equation("schnorr", {Job.REDUCE: _reduce, Job.SIGN: _schnorr_sign, Job.AUDIT: _schnorr_audit})

@@ -51,6 +51,7 @@ class Tracer:
         self._body: list[Item] = []
         self._known: dict[object, Node] = {}
         self._functions: dict[str, tuple[Variable[Any], Variable[Any]]] = {}
+        self._shared: dict[str, list[Value]] = {}
         self._reserved = PORT_BASE + PORT_WORDS
         self._scratch = WIPED_WORDS
         self._kept: dict[str, range] = {}
@@ -176,6 +177,14 @@ class Tracer:
         self.call(name, lambda: outputs.set(formula(*inputs.get())))
         result: T = outputs.get()
         return result
+
+    def share(self, name: str, values: Any) -> None:
+        """For values that a subroutine closes over. Each later program puts its own where the first has them."""
+        own, origin = leaves(values), self.origins.here()
+        for first, value in zip(self._shared.setdefault(name, own), own, strict=True):
+            if value is not first:
+                place = first.node.location
+                self.block.assigned[place], self.block.assigned_at[place] = value.node, origin
 
     def _routine(self, name: str, body: Callable[[], None]) -> Routine:
         routine = self.routines[name] = Routine(name)

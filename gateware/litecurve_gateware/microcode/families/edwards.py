@@ -96,4 +96,4 @@ def _comb(field: PrimeField) -> None:
 EDWARDS = Family("EDWARDS", FieldKind.PRIME, 1, 255, {Job.CHECK: _check}, SpecialField.P25519)
 WINDOW = Method("window", _window, Recoding.WINDOWS, is_complete=True)
 COMB = Comb(TEETH, _tabulate, _comb)
-ED25519 = Scheme("ed25519", {Job.DECODE: _decode, Job.ADD: _add}, signatures.EDDSA)
+ED25519 = Scheme("ed25519", {Job.DECODE: _decode, Job.ADD: _add}, signatures.SCHNORR)

@@ -9,6 +9,7 @@ from ...isa import Op, SpecialField
 from .. import blinding
 from ..field import FieldKind
 from ..jobs import Body, Job
+from ..signatures import Equation
 
 
 class Recoding(enum.IntEnum):
@@ -57,7 +58,7 @@ class Scheme:
 
     name: str  # as in the driver's lc_scheme
     on_curve: Mapping[Job, Body] = dataclasses.field(hash=False)
-    modulo_order: Mapping[Job, Body] = dataclasses.field(hash=False)
+    equation: Equation = dataclasses.field(hash=False)
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,7 @@ class Family:
     usual_bits: int  # programs are scheduled for this size, if the profile takes it
     programs: Mapping[Job, Body] = dataclasses.field(default_factory=dict, hash=False)
     usual_field: SpecialField = SpecialField.NONE  # and for this field
+    borrows_from: "Family | None" = None  # the family whose programs it runs, if only its keys are its own
 
 
 @dataclass(frozen=True)

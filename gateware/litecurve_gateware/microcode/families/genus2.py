@@ -106,9 +106,11 @@ def _comb(field: BinaryField) -> None:
     field.output(*result.d)
 
 
-def _complete(field: Field) -> None:
+def complete_group(field: Field) -> Group[genus2_complete.General, genus2_complete.General]:
+    """Its addition is a subroutine, which all programs share."""
     law, tracer, curve = genus2_complete, field.tracer, curve_of(field)
     name = f"{field.kind} genus2 complete"
+    tracer.share(name, curve[1:])  # no addition reads f0
 
     def add_point(
         p: law.General, point: law.Point, spare: law.Point, _: Any
@@ -118,7 +120,11 @@ def _complete(field: Field) -> None:
     def add(p: law.General, q: law.General) -> law.General:
         return tracer.function(f"{name} addition", partial(law.add, curve=curve, add_point=add_point), p, q)
 
-    group = Group(name, lambda p: add(p, p), add, partial(law.negate, curve=curve), same, same)
+    return Group(name, lambda p: add(p, p), add, partial(law.negate, curve=curve), same, same)
+
+
+def _complete(field: Field) -> None:
+    law, tracer, group = genus2_complete, field.tracer, complete_group(field)
     (d, is_point), scale = divisor_of(field), field.scale
     base = law.General(law.swap_layout(d, is_point).scaled(scale), scale, is_point, field.never)
     result = signed_window(tracer, group, base)

@@ -4,19 +4,24 @@ A step is right for every pair of points. So SPECIAL depends on the element and 
 part of the scalar. A fault in the ladder leaves a result that is not on the curve.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 
 from ...isa import Flag
 from ...registers import Port
+from .. import signatures
 from ..binary_field import BinaryField
-from ..field import Element
-from ..formulas import kummer_binary, kummer_maps, kummer_prime
+from ..field import Condition, Element
+from ..formulas import genus2_complete, kummer_binary, kummer_maps, kummer_prime
+from ..formulas.genus2 import Mumford
 from ..jobs import Job
 from ..methods import ladder, ladder_of_steps, unrolled_ladder
 from ..prime_field import PrimeField
-from .family import Method, Recoding
-from .genus2 import PRIME_GENUS2, curve_of, divisor_of
+from ..tracer import Variable
+from .family import Method, Recoding, Scheme
+from .genus2 import PRIME_GENUS2, complete_group, curve_of, divisor_of
 
 _MERSENNE_BITS = 127
 
@@ -74,6 +79,33 @@ def _square_at_roots(field: PrimeField) -> None:
         (power - value).is_zero().require()
 
 
+def _match(field: PrimeField) -> None:
+    """qDSA's test of a signature. Its terms are known only up to their signs, so it tries all four sums."""
+    law, tracer, group = genus2_complete, field.tracer, complete_group(field)
+
+    def term(first: int, sign: Element) -> law.General:
+        u = (field.input(Port.TERMS, first + index) for index in (0, 1))
+        v = (field.scaled_input(Port.TERMS, first + index, sign) for index in (2, 3))
+        is_point = Condition(tracer, tracer.load(Port.TERMS, first + 4))
+        return law.General(law.swap_layout(Mumford(*u, *v), is_point), field.one, is_point, field.never)
+
+    @contextmanager
+    def both_signs() -> Iterator[Variable[Element]]:
+        sign = tracer.variable(field.one)
+        with tracer.loop(2):
+            yield sign
+            sign.set(-sign.get())
+
+    is_found = tracer.variable(field.never)
+    with both_signs() as first, both_signs() as second:
+        total, (d, is_point) = group.add(term(0, first.get()), term(5, second.get())), divisor_of(field)
+        matches = total.is_identity.choose(field.never, is_point.choose(total.below_two, ~total.below_two))
+        for own, wanted in zip(total.d, law.swap_layout(d, is_point).scaled(total.z), strict=True):
+            matches &= (own - wanted).is_zero()
+        is_found.set(is_found.get() | matches)
+    is_found.get().require()
+
+
 BINARY_KUMMER = Method("kummer", _binary_ladder, Recoding.BITS)
 UNROLLED_BINARY_KUMMER = Method("kummer", partial(_binary_ladder, is_unrolled=True), Recoding.WINDOWS)
 
@@ -82,3 +114,7 @@ PRIME_KUMMER = Method("kummer", _prime_ladder, Recoding.BITS, needs_surface=True
 PRIME_GENUS2_WITH_SURFACE = replace(
     PRIME_GENUS2, programs={**PRIME_GENUS2.programs, Job.SQUARE_AT_ROOTS: _square_at_roots}
 )
+
+# qDSA has that curve's arithmetic, with keys and signatures of its own.
+QDSA = replace(PRIME_GENUS2_WITH_SURFACE, name="QDSA", borrows_from=PRIME_GENUS2_WITH_SURFACE)
+QDSA_SCHEME = Scheme("qdsa", {Job.MATCH: _match}, signatures.SCHNORR)
