@@ -37,6 +37,21 @@ def random_curve(family, bits, rng, modulus=None):
             continue  # singular
 
 
+def random_equation(modulus, is_binary, h_degree, rng):
+    """A genus-2 curve with every term that its h's degree allows. h is 0 for the degree -1."""
+    field = {"type": "binary", "modulus": modulus} if is_binary else {"type": "prime", "p": modulus}
+    size = 1 << modulus.bit_length() - 1 if is_binary else modulus
+
+    def polynomial(degree):
+        return [rng.randrange(i == degree, size) for i in range(degree + 1)]
+
+    while True:
+        try:
+            return litecurve.load_curve({"field": field, "f": polynomial(5), "h": polynomial(h_degree)})
+        except litecurve.InvalidCurveError as error:
+            assert "singular" in str(error)
+
+
 def curve_with_cofactor(family, bits, cofactor, rng):
     for _ in range(1000):
         bare = random_curve(family, bits, rng)

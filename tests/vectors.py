@@ -11,6 +11,8 @@ from litecurve.curves.elements import Divisor
 
 _TESTS = Path(__file__).resolve().parent
 _GENUS2 = _TESTS / "vectors" / "genus2"
+_FORMS = _TESTS / "vectors" / "genus2-forms"
+_TOY_FIELDS = ("p7", "p31", "p1009", "b5", "b7", "b8")
 _ECC = _TESTS.parent.parent / "shared" / "vectors" / "ecc"
 _NIST = "NIST's CAVP files, mirrored at github.com/coruus/nist-testvectors"
 _PYCA = (
@@ -23,16 +25,19 @@ _ORIGINS = {
 }
 MISSING = "../shared/vectors/ecc lacks "
 
-# Every curve with vectors except g2-gs127-rosenhain, whose form is refused.
+# Every curve with vectors that is in the device's own form.
 GENUS2_NAMES = tuple(
     entry["name"]
     for entry in json.loads((_GENUS2 / "curves.json").read_bytes())["curves"]
     if "rosenhain" not in entry
 )
+# Curves in the forms that books print, with SageMath's multiples. The toys also have their group's order.
+FORM_NAMES = tuple(sorted(path.stem for path in _FORMS.glob("*.json")))
+TOY_FORM_NAMES = tuple(name for name in FORM_NAMES if name.split("-")[0] in _TOY_FIELDS)
 
 
 def genus2_path(name):
-    return _GENUS2 / f"{name}.json"
+    return (_FORMS if name in FORM_NAMES else _GENUS2) / f"{name}.json"
 
 
 @functools.cache

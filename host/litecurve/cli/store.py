@@ -173,7 +173,7 @@ def _uses(device: Device, key: Key | LiteCurveError) -> list[str]:
 def _facts(key: Key | LiteCurveError) -> dict[str, object]:
     if not isinstance(key, Key) or key.record is None:
         return {"curve": None, "usage": None, "public_key": None, "generated": None, "error": str(key)}
-    public, generated = key.record.public.hex(), key.record.was_generated
+    public, generated = key.listed_public.hex(), key.record.was_generated
     return {
         "curve": key.curve.name,
         "usage": key.usage,

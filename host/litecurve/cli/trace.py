@@ -8,15 +8,17 @@ from typing import Any
 import click
 
 from litecurve.cli import measurement, options, output, parameters
+from litecurve.cli.parameters import DECIMAL_BITS
 from litecurve.cli.target import Target, pass_target
+from litecurve.curves import notation
 from litecurve.curves.curve import Curve
 from litecurve.curves.curvefile import load_curve
 from litecurve.errors import InvalidCurveError
-from litecurve.link import simulation, wire
+from litecurve.link import simulation
 from litecurve.wording import counted
 
 _LINES, _MOST_LINES = 100, 200_000
-_DECIMAL_BITS, _DIGITS_SHOWN = 32, 10
+_DIGITS_SHOWN = 10
 _FALLBACK = "complete"
 _SHADES = " .:+#"  # from idle to always busy
 
@@ -78,21 +80,23 @@ def trace(
         click.echo(json.dumps(summary, indent=2))
     else:
         _show(summary, chosen.curve or load_curve(summary["curve"]))
+    if chosen.curve and (change := notation.device_change(chosen.curve)):
+        output.note(f"note: the instructions' values belong to {change}")
     _note_limits(summary)
     if files:
         output.note(f"wrote {' and '.join(files)}")
 
 
 def _show(summary: dict[str, Any], curve: Curve) -> None:
-    k = _number(summary["scalar"], int(summary["scalar"], 16).bit_length() <= _DECIMAL_BITS)
+    k = _number(summary["scalar"], int(summary["scalar"], 16).bit_length() <= DECIMAL_BITS)
     output.result(
         "{curve} by `{method}` on `{profile}`, {bits}-bit scalar {k}: {cycles:,} cycles".format(
             k=k, **summary
         )
     )
     for key in ("element", "result"):
-        element = wire.unpack_element(curve, bytes.fromhex(summary[key]))
-        is_short = curve.field_bits <= _DECIMAL_BITS
+        element = curve.family.unpack_element(curve, bytes.fromhex(summary[key]))
+        is_short = curve.field_bits <= DECIMAL_BITS
         output.result(f"  {key:9}{(element or 'the identity') if is_short else summary[key]}")
     output.result()
     programs = [(row["name"], f"{row['start']:,}", f"{row['cycles']:,}") for row in summary["programs"]]
@@ -109,7 +113,7 @@ def _show(summary: dict[str, Any], curve: Curve) -> None:
 
 
 def _show_instructions(rows: list[dict[str, Any]], curve: Curve) -> None:
-    is_decimal = curve.field_bits <= _DECIMAL_BITS and not curve.family.is_binary
+    is_decimal = curve.field_bits <= DECIMAL_BITS and not curve.family.is_binary
 
     def spelled(found: dict[str, Any] | None) -> str:
         if found is None:

@@ -2,15 +2,20 @@
 
 import dataclasses
 import math
+import random
 from collections.abc import Iterator
 
 from litecurve.curves import reference
+from litecurve.curves.arithmetic.group import Group
 from litecurve.curves.curve import Curve
 from litecurve.curves.curvefile import load_curve
 from litecurve.curves.elements import Element
+from litecurve.curves.orders import order_bounds
 from litecurve.errors import InvalidCurveError
 
-MAX_GROUP_BITS = 16  # the field's bits times the genus; counting takes a few seconds there
+MAX_FIELD_BITS = 16  # every x is tried, which takes a few seconds there
+_LISTED_BITS = 8  # up to here, every element of a Jacobian can be tried as quickly
+_DRAWS = 48  # so many random elements miss a factor of the group's exponent about once in 2^48
 
 
 def completed(curve: Curve) -> Curve:
@@ -28,22 +33,60 @@ def completed(curve: Curve) -> Curve:
 
 
 def _order(curve: Curve) -> int:
-    if curve.field_bits > (limit := MAX_GROUP_BITS // curve.family.genus):
+    if curve.field_bits > MAX_FIELD_BITS:
         raise InvalidCurveError(
             f"{curve.name} has no n, and its field of {curve.field_bits} bits is too large to count in: "
-            f"the limit is {limit} bits for a {curve.family.title} curve; give its n and cofactor"
+            f"the limit is {MAX_FIELD_BITS} bits; give its n and cofactor"
         )
-    if (order := reference.group_of(curve).count()) == 1:
+    group = reference.group_of(curve)
+    order, *rivals = _possible_orders(group, *order_bounds(group))
+    if rivals and curve.field_bits > _LISTED_BITS:
+        raise InvalidCurveError(
+            f"the group of {curve.name} is so far from cyclic that its elements leave its order open; "
+            "give its n and cofactor"
+        )
+    if (order := group.count() if rivals else order) == 1:
         raise InvalidCurveError(f"the group of {curve.name} holds only the identity; change a coefficient")
+    return order
+
+
+def _possible_orders(group: Group[Element], low: int, high: int) -> list[int]:
+    """Those from `low` to `high` that fit the orders of random elements. Nearly always, one element decides."""
+    exponent, rng = 1, random.Random(0)
+    for _ in range(_DRAWS):
+        multiples = range(low + -low % exponent, high + 1, exponent)
+        if len(multiples) == 1:
+            return [multiples[0]]
+        element = group.random_element(rng)
+        if group.scalar_mult(exponent, element) != group.identity:
+            exponent = math.lcm(exponent, _element_order(group, element, low, high))
+    # The group is a product of at most four cyclic ones.
+    return [order for order in range(low + -low % exponent, high + 1, exponent) if exponent**4 % order == 0]
+
+
+def _element_order(group: Group[Element], element: Element, low: int, high: int) -> int:
+    """Shanks's baby and giant steps find a multiple of it, as there is one from `low` to `high`."""
+    stride, babies, step = math.isqrt(high - low) + 1, {}, group.identity
+    for j in range(stride):
+        babies[group.negate(step)], step = j, group.add(step, element)
+    order, giant = low, group.scalar_mult(low, element)
+    while giant not in babies:
+        order, giant = order + stride, group.add(giant, step)
+    order += babies[giant]
+    for prime in _prime_factors(order):
+        if group.scalar_mult(order // prime, element) == group.identity:
+            order //= prime
     return order
 
 
 def _prime_factors(number: int) -> Iterator[int]:
     """Each as often as it divides."""
-    for factor in range(2, math.isqrt(number) + 1):
+    factor = 2
+    while factor * factor <= number:
         while number % factor == 0:
             yield factor
             number //= factor
+        factor += 1
     if number > 1:
         yield number
 

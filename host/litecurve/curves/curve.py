@@ -7,10 +7,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
+from litecurve.curves.arithmetic.change import Change
 from litecurve.curves.arithmetic.fields import Field, field_of
 from litecurve.curves.arithmetic.group import Group
 from litecurve.curves.elements import Divisor, Element
-from litecurve.curves.strength import LEGACY_BELOW, TOY_BITS, Strength, strength_of
+from litecurve.curves.strength import LEGACY_BELOW, TOY_BITS, Strength, strength_of, supersingular_strength
 from litecurve.errors import InvalidCurveError, InvalidKeyError
 
 
@@ -23,6 +24,7 @@ class Curve:
     Attributes:
         modulus: The prime p, or the reduction polynomial with its leading bit.
         coefficients: (a, b), (f0, f1, f2, f3) for genus 2, (A,) for Montgomery's form, or (d,) for Edwards's.
+            A genus-2 curve that is not in the device's form has (f0, ..., f5, h0, h1, h2).
         n: The prime order of the generator.
         cofactor: The order of the whole group, divided by n.
     """
@@ -53,6 +55,19 @@ class Curve:
         if not isinstance(k, int):
             raise InvalidKeyError(f"the scalar comes first and is an int, not {type(k).__name__}")
         return self._arithmetic_on(element).scalar_mult(k, element)
+
+    def encode(self, element: Element, *, compressed: bool = False) -> bytes:
+        """The element as a public key's bytes."""
+        self._arithmetic_on(element)
+        return self.family.encode(self, element, compressed)
+
+    def decode(self, data: bytes) -> Element:
+        """The element in a public key's bytes. It is on the curve, but may lie outside the subgroup."""
+        if not isinstance(data, bytes | bytearray | memoryview):
+            raise InvalidKeyError(f"a public key must be bytes, not {type(data).__name__}")
+        element = self.family.reduced(self, self.family.decode(self, bytes(data)))
+        self._arithmetic_on(element)
+        return element
 
     def _arithmetic_on(self, *elements: Element) -> Group[Element]:
         group = self.family.arithmetic(self)
@@ -99,13 +114,19 @@ class Curve:
 
     @property
     def strength(self) -> Strength | None:
+        genus = self.family.genus
+        if self.family.is_supersingular(self):
+            return supersingular_strength(self.n.bit_length() if self.n else genus * self.field_bits)
         if self.n is None:
             return None
-        return strength_of(self.field, self.family.genus, self.coefficients, self.n, self.cofactor or 1)
+        forms = {self, self.family.device_form(self)[0] if self.family.is_binary else self}
+        return strength_of(
+            self.field, genus, [form.coefficients for form in forms], self.n, self.cofactor or 1
+        )
 
     @property
     def security_bits(self) -> int | None:
-        """The security level under the best known attack; `None` where n is unknown."""
+        """The security level under the best known attack; `None` where that depends on an unknown n."""
         return strength.bits if (strength := self.strength) else None
 
     @property
@@ -156,7 +177,17 @@ class Family(abc.ABC):
     def check_form(self, curve: Curve) -> None:  # noqa: B027
         """Raises InvalidCurveError if the equation fixes a coefficient, and the curve has another."""
 
-    # Elements as the device takes them
+    def is_supersingular(self, curve: Curve) -> bool:
+        """Whether the equation's form alone shows that. Otherwise a small embedding degree does, given n."""
+        return False
+
+    # The curve as the device takes it
+
+    def device_form(self, curve: Curve) -> tuple[Curve, Change | None]:
+        """With the change of variables that leads there, if one is needed. It may raise UnsupportedError."""
+        return curve, None
+
+    # Elements, the identity too
 
     def element_bytes(self, curve: Curve) -> int:
         return 1 + self.coordinates * curve.field_bytes
@@ -183,6 +214,10 @@ class Family(abc.ABC):
 
     @abc.abstractmethod
     def decode(self, curve: Curve, data: bytes) -> Element: ...
+
+    def reduced(self, curve: Curve, element: Element) -> Element:
+        """The element that a decoded one stands for, if a standard allows it several encodings."""
+        return element
 
     def plain_public(self, curve: Curve, data: bytes) -> bytes:
         """A public key in the form that the device takes. Checking more than its form is the firmware's job."""

@@ -2,18 +2,40 @@
 
 import re
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from litecurve.curves import families
-from litecurve.curves.arithmetic.polynomials import trimmed
+from litecurve.curves.arithmetic.group import usual_h
+from litecurve.curves.arithmetic.polynomials import Polynomial, trimmed
 from litecurve.curves.curve import Curve, Family
 from litecurve.curves.elements import Divisor, Point
+from litecurve.curves.families.genus2 import form_of
 from litecurve.errors import InvalidCurveError
 
 _MAX_NAME_LENGTH = 64
 _NOT_IN_A_LINE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 _HEX = re.compile(r"-?0[xX][0-9a-fA-F]+")
 _DECIMAL = re.compile(r"-?(0|[1-9][0-9]{0,999})")  # leading zeros are a sign of hex
+
+
+class _Field(NamedTuple):
+    """As a file gives it, not yet vetted."""
+
+    is_binary: bool
+    modulus: int
+
+    def element(self, value: object, key: str) -> int:
+        """-c is the element that c cancels, so over a binary field it is c. A number that is too large stays."""
+        number = _number(value, key)
+        if number >= 0 or self.is_binary or self.modulus <= 0:
+            return abs(number)
+        return number % self.modulus
+
+    def polynomial(self, entry: Mapping[str, Any], key: str) -> Polynomial:
+        values = entry.get(key)
+        if not isinstance(values, list | tuple):
+            raise InvalidCurveError(f'"{key}" must be a list of coefficients, from the constant term up')
+        return trimmed(self.element(value, f"{key}[{i}]") for i, value in enumerate(values))
 
 
 def parse_entry(entry: Mapping[str, Any], default_name: str) -> Curve:
@@ -23,9 +45,9 @@ def parse_entry(entry: Mapping[str, Any], default_name: str) -> Curve:
         raise InvalidCurveError('a curve\'s "name" must be one line of text')
     name = (name.strip() or default_name)[:_MAX_NAME_LENGTH]
     try:
-        binary, modulus = _field(entry.get("field"))
-        family, coefficients, generator = (_genus2 if "f" in entry else _weierstrass)(entry, binary)
-        return Curve(name, family, modulus, coefficients, generator, *_orders(entry))
+        field = _field(entry.get("field"))
+        family, coefficients, generator = (_genus2 if "f" in entry else _weierstrass)(entry, field)
+        return Curve(name, family, field.modulus, coefficients, generator, *_orders(entry))
     except InvalidCurveError as error:
         raise InvalidCurveError(f"curve {name}: {error}") from None
 
@@ -38,8 +60,8 @@ def entry_of(curve: Curve) -> dict[str, Any]:
         field = {"type": "binary", "m": curve.field_bits, "modulus": hex(curve.modulus)}
     entry: dict[str, Any] = {"name": curve.name, "family": family.title, "field": field}
     if family.genus == 2:
-        entry["f"] = list(map(hex, (*curve.coefficients, 0, 1)))
-        entry["h"] = list(map(hex, (0, 1) * family.is_binary))
+        group = family.arithmetic(curve)
+        entry |= {"f": list(map(hex, group.f)), "h": list(map(hex, group.h))}
     else:
         entry |= zip(family.coefficient_names, map(hex, curve.coefficients), strict=True)
     match curve.generator:
@@ -65,53 +87,60 @@ def read_as_hex(value: Any, depth: int = 3) -> Any:
     return int(value, 16) if isinstance(value, str) and _DECIMAL.fullmatch(value.strip()) else value
 
 
-def _field(field: object) -> tuple[bool, int]:
+def _field(field: object) -> _Field:
     if not isinstance(field, Mapping) or field.get("type") not in ("prime", "binary"):
         raise InvalidCurveError(
             '"field" must be {"type": "prime", "p": ...} or {"type": "binary", "m": ..., "modulus": ...}'
         )
     if field["type"] == "prime":
-        return False, _number(field.get("p"), "p")
+        return _Field(False, _number(field.get("p"), "p"))
     modulus = _number(field.get("modulus"), "modulus")
     degree = modulus.bit_length() - 1
     if _optional(field, "m") not in (None, degree):
         raise InvalidCurveError(f'the modulus has degree {degree}, which is not "m"; include its leading bit')
-    return True, modulus
+    return _Field(True, modulus)
 
 
-def _weierstrass(entry: Mapping[str, Any], binary: bool) -> tuple[Family, tuple[int, ...], Point | None]:
+def _weierstrass(entry: Mapping[str, Any], field: _Field) -> tuple[Family, tuple[int, ...], Point | None]:
     if "a" not in entry and "b" not in entry:
         raise InvalidCurveError(
             'unsupported form: give "a" and "b" for Weierstrass, or "f" and "h" for genus 2'
         )
-    coefficients = _number(entry.get("a"), "a"), _number(entry.get("b"), "b")
+    coefficients = field.element(entry.get("a"), "a"), field.element(entry.get("b"), "b")
     generator = None
     if entry.get("gx") is not None or entry.get("gy") is not None:
-        generator = Point(_number(entry.get("gx"), "gx"), _number(entry.get("gy"), "gy"))
+        generator = Point(field.element(entry.get("gx"), "gx"), field.element(entry.get("gy"), "gy"))
     elif entry.get("generator") is not None:
         raise InvalidCurveError('a Weierstrass curve gives its generator as "gx" and "gy"')
-    return families.BINARY if binary else families.PRIME, coefficients, generator
+    return families.BINARY if field.is_binary else families.PRIME, coefficients, generator
 
 
-def _genus2(entry: Mapping[str, Any], binary: bool) -> tuple[Family, tuple[int, ...], Divisor | None]:
-    form, usual_h = (
-        (families.BINARY_GENUS2.equation, (0, 1)) if binary else (families.PRIME_GENUS2.equation, ())
-    )
-    f = trimmed(_numbers(entry, "f"))
-    if len(f) != 6 or f[5] != 1:
-        raise InvalidCurveError(
-            f"unsupported form: f must be monic of degree 5, constant term first, for {form}"
-        )
-    if f[4] != 0:
-        raise InvalidCurveError(f"unsupported form: f has an x^4 term; change variables to reach {form}")
-    if entry.get("h") is not None and trimmed(_numbers(entry, "h")) != usual_h:
-        raise InvalidCurveError(f"unsupported form: h must be {list(usual_h)}, for {form}")
+def _genus2(entry: Mapping[str, Any], field: _Field) -> tuple[Family, tuple[int, ...], Divisor | None]:
+    f = field.polynomial(entry, "f")
+    h = usual_h(field.is_binary) if entry.get("h") is None else field.polynomial(entry, "h")
+    _check_degrees(f, h)
     generator = entry.get("generator")
     if generator is not None:
         if not isinstance(generator, Mapping):
             raise InvalidCurveError('"generator" must be {"u": [...], "v": [...]}, or null')
-        generator = Divisor(_numbers(generator, "u"), _numbers(generator, "v"))
-    return families.BINARY_GENUS2 if binary else families.PRIME_GENUS2, f[:4], generator
+        generator = Divisor(field.polynomial(generator, "u"), field.polynomial(generator, "v"))
+    return *form_of(field.is_binary, f, h), generator
+
+
+def _check_degrees(f: Polynomial, h: Polynomial) -> None:
+    if len(f) == 6 and len(h) <= 3:
+        return
+    degree = max(len(f) - 1, 2 * (len(h) - 1))  # of the equation
+    if degree > 6:
+        kind = f"its degrees are those of genus {(degree - 1) // 2}"
+    elif degree == 6:
+        kind = "it is a model of degree 6" + ", as h has degree 3" * (len(f) < 7)
+    else:
+        kind = f"f has degree {len(f) - 1}" if f else "f is 0"
+    raise InvalidCurveError(
+        f"unsupported form: {kind}; in y^2 + h(x) y = f(x), f must have degree 5 and h degree 2 or less, "
+        "each listed from its constant term up"
+    )
 
 
 def _orders(entry: Mapping[str, Any]) -> tuple[int | None, int | None]:
@@ -127,13 +156,6 @@ def _orders(entry: Mapping[str, Any]) -> tuple[int | None, int | None]:
 
 def _optional(entry: Mapping[str, Any], key: str) -> int | None:
     return None if entry.get(key) is None else _number(entry[key], key)
-
-
-def _numbers(entry: Mapping[str, Any], key: str) -> list[int]:
-    values = entry.get(key)
-    if not isinstance(values, list | tuple):
-        raise InvalidCurveError(f'"{key}" must be a list of coefficients, from the constant term up')
-    return [_number(value, f"{key}[{i}]") for i, value in enumerate(values)]
 
 
 def _number(value: object, key: str) -> int:

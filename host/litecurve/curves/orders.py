@@ -4,8 +4,10 @@ import math
 import random
 
 from litecurve.curves import reference
+from litecurve.curves.arithmetic.group import Group
 from litecurve.curves.arithmetic.primality import is_prime
 from litecurve.curves.curve import Curve
+from litecurve.curves.elements import Element
 from litecurve.errors import InvalidCurveError
 
 # Up to this many values are tried one by one. Over a larger field, the ends of the Hasse-Weil interval are
@@ -47,7 +49,8 @@ def checked_cofactor(curve: Curve, n: int) -> int:
 def _has_order(curve: Curve, n: int, cofactor: int) -> bool:
     """A proof if just one multiple of n is possible. Otherwise, that many random elements have that order."""
     group, order = reference.group_of(curve), cofactor * n
-    low, high = _order_bounds(curve)
+    q = group.field.size
+    low, high = hasse_weil_interval(q, group.genus) if q > _COUNTABLE else order_bounds(group)
     if not low <= order <= high:
         return False
     has_no_rival = order - n < low and high < order + n
@@ -63,14 +66,11 @@ def _has_order(curve: Curve, n: int, cofactor: int) -> bool:
     return not has_no_rival
 
 
-def _order_bounds(curve: Curve) -> tuple[int, int]:
-    """The least and greatest order that the group can have, after counting what is quick to count."""
-    group = reference.group_of(curve)
+def order_bounds(group: Group[Element]) -> tuple[int, int]:
+    """The least and greatest order that the group can have, after counting the curve's points."""
     q = group.field.size
-    if q**group.genus <= _COUNTABLE:
+    if group.genus == 1 or q * q <= _COUNTABLE:
         return (order := group.count()), order
-    if q > _COUNTABLE:
-        return hasse_weil_interval(q, group.genus)
     # In genus 2 the order is q^2 + 1 + a1 (q + 1) + a2. The curve's points give a1, and a1 confines a2 to a
     # range of 4q at most (Rueck, 1990), which is less than any n that has a cofactor of 4 or less.
     a1 = sum(len(group.ordinates(x)) for x in range(q)) - q

@@ -21,22 +21,29 @@ class Strength(NamedTuple):
 
     bits: int
     weakness: str | None = None
+    is_toy: bool = False  # and so it gets keys, which protect nothing anyway
 
     @property
     def is_broken(self) -> bool:
-        return self.weakness is not None and self.bits < _BROKEN_BELOW
+        return self.weakness is not None and self.bits < _BROKEN_BELOW and not self.is_toy
 
 
-def strength_of(field: Field, genus: int, coefficients: tuple[int, ...], n: int, cofactor: int) -> Strength:
+def supersingular_strength(order_bits: int) -> Strength:
+    weakness = "it is supersingular, as h is constant, so a pairing maps it into a small binary field"
+    return Strength(0, weakness, is_toy=order_bits <= TOY_BITS)
+
+
+def strength_of(field: Field, genus: int, forms: list[tuple[int, ...]], n: int, cofactor: int) -> Strength:
+    """`forms` holds the coefficients of each equation that is known for the curve."""
     size = n.bit_length()
     rho = Strength(next((level for least, level in _LEVELS if size >= least), size // 2))
     if size <= TOY_BITS:
         return rho
-    return min([rho, *_attacks(field, genus, coefficients, n, cofactor)], key=lambda attack: attack.bits)
+    return min([rho, *_attacks(field, genus, forms, n, cofactor)], key=lambda attack: attack.bits)
 
 
 def _attacks(
-    field: Field, genus: int, coefficients: tuple[int, ...], n: int, cofactor: int
+    field: Field, genus: int, forms: list[tuple[int, ...]], n: int, cofactor: int
 ) -> Iterator[Strength]:
     if n == field.size:  # Smart's attack, and Rueck's in genus 2
         yield Strength(0, "it is anomalous (n = p), so a private key follows from its public key at once")
@@ -54,7 +61,9 @@ def _attacks(
         if any(field.degree % divisor == 0 for divisor in range(2, field.degree)):
             yield Strength(0, f"its field's degree, {field.degree}, is composite, which allows Weil descent")
         # In genus 1, a only chooses between the curve and its twist. A curve over GF(2) descends to itself.
-        elif 1 < _magic_number(field, coefficients[1:] if genus == 1 else coefficients) <= _MAX_MAGIC_NUMBER:
+        elif any(
+            1 < _magic_number(field, form[1:] if genus == 1 else form) <= _MAX_MAGIC_NUMBER for form in forms
+        ):
             yield Strength(
                 0, "its coefficients allow Weil descent to a curve of small genus (the GHS attack)"
             )

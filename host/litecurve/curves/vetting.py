@@ -7,7 +7,7 @@ from litecurve.curves import reference, registry
 from litecurve.curves.arithmetic.primality import is_irreducible, is_prime
 from litecurve.curves.curve import Curve
 from litecurve.curves.elements import Divisor, Point
-from litecurve.curves.families import FAMILIES
+from litecurve.curves.families import FAMILIES, genus2
 from litecurve.curves.orders import checked_cofactor
 from litecurve.errors import InvalidCurveError
 
@@ -28,7 +28,7 @@ def vet(curve: Curve) -> Curve:
 
 def _check_types(curve: Curve) -> None:
     """Runs ahead of the cache, to which 3.0 and 3 are the same key."""
-    if curve.family not in FAMILIES.values():
+    if curve.family not in (*FAMILIES.values(), *genus2.ANY_FORM.values()):
         raise InvalidCurveError("its family is none of LiteCurve's; make curves with load_curve")
     numbers = [curve.modulus, *curve.coefficients]
     numbers += [number for number in (curve.n, curve.cofactor) if number is not None]
@@ -84,11 +84,16 @@ def _check_equation(curve: Curve) -> None:
             largest = f"2^{curve.field_bits} - 1" if curve.family.is_binary else "p - 1"
             raise InvalidCurveError(f"the coefficient {name} is out of range; reduce it to 0..{largest}")
     curve.family.check_form(curve)
-    if reference.group_of(curve).is_singular():
-        cause = f"{'f0' if curve.family.genus == 2 else 'b'} is 0"
-        raise InvalidCurveError(
-            f"it is singular: {cause if curve.family.is_binary else 'its discriminant is 0'}"
-        )
+    if (group := reference.group_of(curve)).is_singular():
+        if not curve.family.is_binary:
+            cause = "its discriminant is 0"
+        elif not group.h:
+            cause = "h is 0, which a binary field does not allow"
+        elif group.h == (0, 1) and group.f[:2] == (0, 0):
+            cause = f"{'f0' if group.genus == 2 else 'b'} is 0"
+        else:
+            cause = "h shares a root with f'^2 + h'^2 f"
+        raise InvalidCurveError(f"it is singular: {cause}")
 
 
 def _check_generator(curve: Curve) -> None:

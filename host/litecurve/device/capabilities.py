@@ -6,11 +6,13 @@ from typing import Any
 
 from litecurve.curves import registry
 from litecurve.curves.curve import Curve
+from litecurve.curves.families.genus2 import GENERAL_BINARY_GENUS2
 from litecurve.errors import DeviceError, UnsupportedError
 from litecurve.wording import counted
 
 _DEFAULT_METHOD = 0
 _STANDARD_BITS = 256  # the widest prime field of `standard`
+_BINARY_BITS, _WIDE_BINARY_BITS = 163, 571  # the widest binary fields of `binary` and of `wide`
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,10 @@ class _Family:
             if named and (named.modulus, named.coefficients) == (curve.modulus, curve.coefficients):
                 return methods | self.methods
         return self.methods
+
+
+def _form(curve: Curve) -> Curve:
+    return curve.family.device_form(curve)[0]
 
 
 def _numbers(methods: Any) -> dict[str, int]:
@@ -89,7 +95,10 @@ class Capabilities:
         )
 
     def has(self, curve: Curve) -> bool:
-        family = self._families.get(curve.family.code)
+        try:
+            family = self._families.get(_form(curve).family.code)
+        except UnsupportedError:
+            return False
         return bool(
             family and curve.field_bits <= family.bits and family.only_modulus in (None, curve.modulus)
         )
@@ -107,16 +116,20 @@ class Capabilities:
             return
         if not curve.family.derives:
             raise self._cannot_sign(curve)
-        family = self._families.get(curve.family.code)
-        there = "has none"
+        needed = _form(curve).family
+        family = self._families.get(needed.code)
+        there, cure = "has none", "use another profile, or a curve from `litecurve curves`"
+        if needed is GENERAL_BINARY_GENUS2:
+            fitting = "`binary` or `wide`" if curve.field_bits <= _BINARY_BITS else "`wide`"
+            cure = f"no change of variables gives it the fast form, so use the profile {fitting}"
+            cure = cure if curve.field_bits <= _WIDE_BINARY_BITS else "use a smaller field"
         if family and family.only_modulus:
             there = f"has only the field of the polynomial {family.only_modulus:#x}"
         elif family:
             there = f"takes up to {family.bits} bits there"
         raise UnsupportedError(
-            f"{curve.name} needs {curve.family.title} arithmetic of {counted(curve.field_bits, 'bit')}, "
-            f"and this device's profile `{self.profile}` {there}; "
-            "use another profile, or a curve from `litecurve curves`"
+            f"{curve.name} needs {needed.title} arithmetic of {counted(curve.field_bits, 'bit')}, "
+            f"and this device's profile `{self.profile}` {there}; {cure}"
         )
 
     def require_deriving(self, curve: Curve) -> None:
@@ -145,10 +158,14 @@ class Capabilities:
 
     def methods_for(self, curve: Curve) -> tuple[str, ...]:
         self.require(curve)
-        return tuple(self._families[curve.family.code].methods_for(curve))
+        return tuple(self._methods(curve))
+
+    def _methods(self, curve: Curve) -> dict[str, int]:
+        form = _form(curve)
+        return self._families[form.family.code].methods_for(form)
 
     def method_number(self, curve: Curve, method: str | None) -> int:
-        methods = self._families[curve.family.code].methods_for(curve)
+        methods = self._methods(curve)
         if method is not None and method not in list(methods):
             raise UnsupportedError(
                 f"profile `{self.profile}` has no method {method!r} for {curve.name}; it has {', '.join(methods)}"

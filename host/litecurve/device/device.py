@@ -263,7 +263,7 @@ class Device:
         self.capabilities.require_deriving(curve)
         public = peer_bytes(curve, peer)
         body = bytes([bool(cofactor)]) + self._brought(curve, private) + public
-        return self._request(Command.EXCHANGE_ONCE, body, curve.name)
+        return wire.unpack_secret(curve, self._request(Command.EXCHANGE_ONCE, body, curve.name))
 
     def verify(
         self,
@@ -312,7 +312,8 @@ class Device:
     def public_key_once(self, curve: Curve, private: PrivateLike) -> bytes:
         """Like `exchange_once`, this and the next take no slot."""
         self.capabilities.require(curve)
-        return self._request(Command.PUBLIC_ONCE, self._brought(curve, private), curve.name)
+        public = self._request(Command.PUBLIC_ONCE, self._brought(curve, private), curve.name)
+        return wire.unpack_public(curve, public)
 
     def sign_once(
         self,
@@ -380,7 +381,7 @@ class Device:
             Command.PUBLIC_ONCE, wire.pack_curve(curve, for_keys=True) + packed, curve.name
         )
         with contextlib.suppress(InvalidKeyError):
-            if decode_public(curve, claimed) == decode_public(curve, public):
+            if decode_public(curve, claimed) == decode_public(curve, wire.unpack_public(curve, public)):
                 return packed
         raise InvalidKeyError(
             f"the private key does not match the public key that came with it: {curve.family.mismatch(private)}"
@@ -439,7 +440,10 @@ class Device:
             reply = link.request(Command.KEY, bytes([slot]))  # another thread may have just erased it
             if reply.status is not Status.OK:
                 return Slot(slot, None)
-            curve = registry.identify(wire.unpack_curve(reply.body[HANDLE_BYTES:]))
+            try:
+                curve = registry.identify(wire.unpack_curve(reply.body[HANDLE_BYTES:]))
+            except InvalidCurveError:  # `key` says why it cannot be used
+                curve, _ = wire.unpack_device_form(reply.body[HANDLE_BYTES:])
             return Slot(slot, curve, Key(self.connection, reply.body[:HANDLE_BYTES], curve).usage)
 
 

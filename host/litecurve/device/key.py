@@ -4,12 +4,14 @@ import contextlib
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from litecurve.curves.curve import Curve
+from litecurve.curves.elements import Divisor, Point
 from litecurve.curves.encoding import decode_public, encode_public
 from litecurve.device import signatures
 from litecurve.device.capabilities import Capabilities
 from litecurve.device.connection import Change, Connection
 from litecurve.device.records import NAME_BYTES, Entry, Record, StoreError
 from litecurve.errors import InvalidCurveError, InvalidKeyError, UnsupportedError
+from litecurve.link import wire
 from litecurve.link.protocol import ONLY_DERIVES, ONLY_SIGNS, PART_BYTES, Command, Status
 
 if TYPE_CHECKING:
@@ -18,7 +20,7 @@ if TYPE_CHECKING:
 
     from litecurve.device.adapter import Adapted
 
-PeerLike: TypeAlias = "bytes | str | PublicKeyTypes | Certificate"
+PeerLike: TypeAlias = "bytes | str | Point | Divisor | int | PublicKeyTypes | Certificate"
 Usage: TypeAlias = Literal["sign", "derive"] | None
 
 _USAGE_BITS: dict[Usage, int] = {"sign": ONLY_SIGNS, "derive": ONLY_DERIVES}
@@ -68,6 +70,12 @@ class Key:
         return next((usage for usage, bit in _USAGE_BITS.items() if bits & bit), only)
 
     @property
+    def listed_public(self) -> bytes:
+        """A stored key's public key, from its record as that was last read."""
+        assert self.record is not None
+        return wire.unpack_public(self.curve, self.record.public)
+
+    @property
     def place(self) -> str:
         """For messages."""
         return f"labelled {self.label!r}" if self.record else f"in slot {self.slot}"
@@ -81,15 +89,17 @@ class Key:
             public = read_record(self._connection, Entry(self.handle, self.record.label)).public
         else:
             public = self._request(Command.PUBLIC)
+        public = wire.unpack_public(self.curve, public)
         return encode_public(self.curve, decode_public(self.curve, public), True) if compressed else public
 
     def exchange(self, peer: PeerLike, cofactor: bool = False) -> bytes:
         """The raw shared secret; pass it through a KDF. `cofactor=True` is NIST's ECC CDH.
 
-        `peer` is a public key's bytes, the content of its file, or one of `cryptography`'s key objects.
+        `peer` is a public key's bytes, its element, the content of its file, or one of `cryptography`'s key objects.
         """
         self._connection.capabilities.require_deriving(self.curve)
-        return self._request(Command.EXCHANGE, bytes([bool(cofactor)]) + peer_bytes(self.curve, peer))
+        body = bytes([bool(cofactor)]) + peer_bytes(self.curve, peer)
+        return wire.unpack_secret(self.curve, self._request(Command.EXCHANGE, body))
 
     def sign(self, message: bytes, *, hash: str | None = None, prehashed: bool = False) -> bytes:
         """ECDSA's signature in DER, or Ed25519's 64 bytes.
@@ -150,7 +160,13 @@ def usage_bits(capabilities: Capabilities, curve: Curve, usage: Usage) -> int:
 
 
 def peer_bytes(curve: Curve, peer: PeerLike, for_signatures: bool = False) -> bytes:
-    """The uncompressed public key. Checking it is the firmware's job."""
+    """The uncompressed public key, as the device takes it. Checking it is the firmware's job."""
+    return wire.pack_public(curve, _public_of(curve, peer, for_signatures))
+
+
+def _public_of(curve: Curve, peer: PeerLike, for_signatures: bool) -> bytes:
+    if isinstance(peer, Point | Divisor | int) and not isinstance(peer, bool):
+        return encode_public(curve, peer)
     if isinstance(peer, bytes | bytearray | memoryview):
         with contextlib.suppress(InvalidKeyError):
             return curve.family.plain_public(curve, bytes(peer))

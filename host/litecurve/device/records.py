@@ -101,7 +101,7 @@ class Record:
     key_id: bytes  # a second name, which PKCS#11 calls CKA_ID
     usage_bits: int
     was_generated: bool  # by the device. False also for a key of a release that did not record this.
-    public: bytes
+    public: bytes  # in the device's coordinates
     description: bytes  # of the curve
 
     @classmethod

@@ -3,6 +3,7 @@
 import re
 import textwrap
 
+from litecurve.curves import notation
 from litecurve.curves.curve import Curve
 from litecurve.link import wire
 
@@ -14,9 +15,12 @@ def identifier(curve: Curve) -> str:
 
 def initialiser_lines(curve: Curve) -> list[str]:
     has_keys = None not in (curve.n, curve.cofactor, curve.generator)
-    return textwrap.wrap(", ".join(f"0x{byte:02x}" for byte in wire.pack_curve(curve, has_keys)), 96)
+    form, _ = curve.family.device_form(curve)
+    return textwrap.wrap(", ".join(f"0x{byte:02x}" for byte in wire.pack_curve(form, has_keys)), 96)
 
 
 def definition(curve: Curve) -> str:
     body = "".join(f"    {line}\n" for line in initialiser_lines(curve))
-    return f"static const uint8_t curve_{identifier(curve).lower()}[] = {{\n{body}}};"
+    change = notation.device_change(curve)
+    comment = f"/* The driver's elements belong to {change}. */\n" if change else ""
+    return f"{comment}static const uint8_t curve_{identifier(curve).lower()}[] = {{\n{body}}};"

@@ -317,7 +317,7 @@ def _connect(login: Login, known: Capabilities | None, rises: bool) -> Device:
 
 def _stored(key: Key) -> PrivateKey:
     assert key.record is not None
-    public = key.curve.family.plain_public(key.curve, key.record.public)
+    public = key.curve.family.plain_public(key.curve, key.listed_public)
     return PrivateKey(key.curve, public, key.handle, key.record, key.usage, key.record.was_generated)
 
 

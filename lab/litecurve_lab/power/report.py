@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from litecurve import Curve, Device, DeviceError, UnsupportedError, load_curve, operations
-from litecurve.link import wire
 from litecurve.link.simulation import ScalarMultOptions
 from litecurve_boards.common.tools import BuildError
 from litecurve_boards.sim.recorder import recording
@@ -58,7 +57,7 @@ def run_scalar_mult(
         "bits": product.bits,
         "seed": options.seed,
         "scalar": f"{product.k:x}",
-        "element": wire.pack_element(curve, product.element).hex(),
+        "element": curve.family.pack_element(curve, product.element).hex(),
     }
 
 

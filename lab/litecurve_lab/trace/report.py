@@ -4,7 +4,6 @@ from dataclasses import asdict
 from typing import Any
 
 from litecurve.errors import DeviceError, UnsupportedError
-from litecurve.link import wire
 from litecurve.link.simulation import ScalarMultOptions
 from litecurve_boards.common.tools import BuildError
 from litecurve_boards.sim.recorder import recording
@@ -53,10 +52,11 @@ class Report:
 
     def summary(self) -> dict[str, Any]:
         first, last = (self._shown or self._steps)[0].cycle, (self._shown or self._steps)[-1].cycle
+        curve = self._result.curve
         return {
             "format": FORMAT,
             **self._inputs,
-            "result": wire.pack_element(self._result.curve, self._result.value).hex(),
+            "result": curve.family.pack_element(curve, self._result.value).hex(),
             "cycles": self._result.cycles,
             "traced_cycles": self._cycles,
             "traced_instructions": len(self._steps),

@@ -53,6 +53,27 @@ def test_a_toy_curve_is_printed_whole_and_can_be_saved(bare):
     assert load_curve("toy.json").n is None  # or a scalar's default length would change
 
 
+@pytest.mark.parametrize(
+    ("name", "equation"),
+    [
+        ("p7-with-h", "y^2 + xy = x^5 + 5x^4 + 6x^2 + x + 3"),
+        ("b7-h-constant", "y^2 + y = x^5 + x^3"),
+        ("b7-h-linear", "y^2 + (80x + 42)y = x^5 + 7x^4 + 89x^3 + 15x^2 + 118x + 91"),
+    ],
+)
+def test_a_toy_curve_is_printed_with_its_own_equation_and_generator(bare, name, equation):
+    path = str(vectors.genus2_path(name))
+    rows = dict(line.split(maxsplit=1) for line in done(bare("curves", path)).splitlines())
+    whole = load_curve(json.loads(done(bare("curves", path, "--json"))))
+    assert (rows["equation"], whole.coefficients) == (equation, load_curve(path).coefficients)
+    assert whole.decode(bytes.fromhex(rows["generator"])) == whole.generator
+
+
+def test_a_c_array_says_when_the_driver_has_other_variables(bare):
+    source = done(bare("curves", str(vectors.genus2_path("p7-with-h")), "--c-array"))
+    assert "where x = X + 6 and y = Y + 3X + 4. */" in source.splitlines()[0]
+
+
 def test_a_curve_that_is_too_large_to_count_is_printed_as_it_is(bare):
     Path("big.json").write_text('{"field": {"type": "prime", "p": 65537}, "a": 1, "b": 1}')
     result = bare("curves", "big.json", "--json")

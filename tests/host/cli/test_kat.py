@@ -196,7 +196,7 @@ def test_a_wrong_genus_2_answer_fails(cli):
         ("[X25519]\nd = 1\nQx = 2\nQy = 3\n", "does not take"),
         ('{"curve": {', "not valid JSON"),
         (json.dumps({"curve": vectors.genus2("g2-b7")["curve"], "dh": [{"a": 1}]}), "dh[0] is malformed"),
-        (json.dumps({"curve": vectors.genus2("g2-gs127-rosenhain")["curve"]}), "unsupported form"),
+        (json.dumps({"curve": vectors.genus2("g2-p7")["curve"] | {"f": [1] * 7}}), "unsupported form"),
     ],
     ids=range(12),
 )

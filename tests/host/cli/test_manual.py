@@ -10,7 +10,16 @@ from tests.host.cli.support import run_shell_session
 
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
 # The inner interface, for the command line and PKCS#11.
-INNER = {"add_key", "capabilities", "place", "public_key_once", "read_noise", "sign_once", "tentative_keys"}
+INNER = {
+    "add_key",
+    "capabilities",
+    "listed_public",
+    "place",
+    "public_key_once",
+    "read_noise",
+    "sign_once",
+    "tentative_keys",
+}
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/getting-started.md", "docs/api.md"])

@@ -22,6 +22,35 @@ def test_genus_2_orders_are_those_of_the_vectors(name):
     assert (found.n, found.cofactor, len(found.generator.u)) == (known.n, known.cofactor, 3)
 
 
+@pytest.mark.parametrize("name", vectors.TOY_FORM_NAMES)
+def test_the_orders_of_curves_from_books_are_those_of_sagemath(name):
+    curve = completed(load_curve(vectors.genus2_path(name)))
+    assert curve.n * curve.cofactor == int(vectors.genus2(name)["group_order"], 16)
+
+
+@pytest.mark.parametrize("name", ["g2-p13", pytest.param("g2-b13", marks=pytest.mark.long)])
+def test_genus_2_orders_over_a_field_of_13_bits(name):
+    whole = vectors.genus2(name)["curve"]
+    found = completed(load_curve({key: whole[key] for key in ("field", "f")}))
+    assert found.n * found.cofactor == int(whole["order"], 16)
+
+
+@pytest.mark.parametrize("p", [79, 1039, pytest.param(65519, marks=pytest.mark.long)])
+def test_the_order_of_a_group_that_is_far_from_cyclic(p):
+    """For p = 4 mod 5 it is (Z / (p + 1))^2, so several multiples of any element's order are in range."""
+    curve = completed(prime(p, f=[1, 0, 0, 0, 0, 1]))
+    assert curve.n * curve.cofactor == (p + 1) ** 2
+
+
+@pytest.mark.parametrize(
+    ("name", "generator"),
+    [("g2-p7", Divisor((126, 126, 1), (41, 10))), ("g2-b7", Divisor((123, 62, 1), (49, 37)))],
+)
+def test_a_toy_curves_generator_is_that_of_earlier_releases(name, generator):
+    whole = vectors.genus2(name)["curve"]
+    assert completed(load_curve({key: whole[key] for key in ("field", "f")})).generator == generator
+
+
 def test_every_elliptic_curve_over_a_tiny_field_gets_its_order_and_a_generator():
     p, orders = 7, set()
     for a, b in itertools.product(range(p), repeat=2):
@@ -52,7 +81,7 @@ def test_with_n_a_generator_is_found_at_any_size():
     ("p", "equation", "cause"),
     [
         (65537, {"a": 1, "b": 1}, "the limit is 16 bits"),
-        (257, {"f": [1, 1, 0, 0, 0, 1]}, "the limit is 8 bits"),
+        (65537, {"f": [1, 1, 0, 0, 0, 1]}, "the limit is 16 bits"),
         (3, {"a": 2, "b": 2}, "only the identity"),
     ],
 )

@@ -57,7 +57,6 @@ def test_files_from_windows(tmp_path, encoding):
         (TOY | prime(23.0), "integer"),
         (TOY | {"field": "prime"}, '"field" must be'),
         (TOY | {"a": 0, "b": 0}, "singular"),
-        (TOY | {"a": -3}, "a is out of range"),
         (TOY | {"b": 23}, "b is out of range"),
         (TOY | {"b": None}, '"b" is missing'),
         (TOY | {"gy": 4}, "not on the curve"),
@@ -78,16 +77,21 @@ def test_files_from_windows(tmp_path, encoding):
         (BINARY | {"a": 16}, "out of range"),
         (G2P | {"f": [0, 0, 1, 1, 0, 1]}, "singular"),
         (G2P | prime(5) | {"f": [1, 0, 0, 0, 0, 1]}, "singular"),
-        (G2P | {"f": [1, 1, 1, 1, 0, 2]}, "monic"),
-        (G2P | {"f": [1, 1, 1, 1, 0, 1, 1]}, "degree 5"),
-        (G2P | {"h": [0, 1]}, "form"),
+        (prime(7) | {"f": [0, 0, 1, 1, 0, 1], "h": [0, 3]}, "singular"),
+        (G2P | {"f": [1, 1, 1, 1, 0, 1, 1]}, "a model of degree 6; .* f must have degree 5"),
+        (G2P | {"h": [0, 1, 0, 1]}, "a model of degree 6, as h has degree 3"),
+        (G2P | {"f": [1, 1, 0, 0, 0, 0, 0, 1]}, "genus 3"),
+        (G2P | {"f": [1, 1, 0, 0, 0, 0, 0, 0, 1]}, "genus 3"),
+        (G2P | {"f": [1, 1, 0, 1]}, "f has degree 3"),
+        (prime(7) | {"f": [1, 1, 0, 0, 0, -7]}, "f has degree 1"),
+        (prime(7) | {"f": [1, 1, 0, 0, 0, 7]}, "f5 is out of range"),
+        (prime(0) | {"f": [-1, 1, 0, 0, 0, 1]}, "odd prime"),
         (G2P | {"generator": {"u": [1], "v": []}}, "identity"),
         (G2P | {"generator": {"u": [1, 2, 1], "v": [3, 4]}}, "not on the curve"),
-        (G2B | {"h": [1]}, "form"),
-        (G2B | {"f": [1, 1, 1, 1, 0, 1]}, "form"),
+        (G2B | {"h": []}, "singular: h is 0"),
+        (G2B | {"f": [1, 1, 1, 1, 0, 1]}, "singular: h shares a root"),
         (G2B | {"f": [0, 0, 1, 1, 0, 1]}, "singular"),
         (G2B13 | {"cofactor": 1, "order": None}, "cofactor must be 2"),
-        (vectors.genus2("g2-gs127-rosenhain")["curve"], "form"),
         (vectors.genus2("curves"), "list of curves"),
         (dataclasses.replace(named("X25519"), coefficients=(6,)), "only Montgomery curve"),
         (dataclasses.replace(named("K-233"), cofactor=2), "cofactor must be 4"),
@@ -121,6 +125,12 @@ def test_bad_files(tmp_path, content, cause):
 def test_missing_file(tmp_path):
     with pytest.raises(InvalidCurveError, match="no such file"):
         load_curve(str(tmp_path / "absent.json"))
+
+
+def test_a_negative_number_is_the_opposite_of_a_positive_one():
+    assert load_curve(TOY | {"a": -22, "b": "-0x2d", "gy": "-0x14"}) == load_curve(TOY)
+    assert load_curve(prime(7) | {"f": [-1, -2, 0, 0, 0, -6]}).coefficients == (6, 5, 0, 0)
+    assert load_curve(BINARY | {"b": -1}) == load_curve(BINARY)
 
 
 def test_cofactor_is_known_exactly_when_n_is():

@@ -43,7 +43,7 @@ def test_a_small_cofactor_is_settled_without_luck(family, modulus, monkeypatch, 
     """These groups are too large to be counted, and every random element is made to tell nothing."""
     rng, refused = random.Random(modulus), 0
     for curve, group, order in itertools.islice(counted_curves(family, modulus, rng), 60 if full else 8):
-        low, high = orders._order_bounds(curve)
+        low, high = orders.order_bounds(group)
         assert low <= order <= high
         n = next(order // h for h in itertools.count(1) if order % h == 0 and is_prime(order // h))
         elements = (group.scalar_mult(order // n, group.random_element(rng)) for _ in range(50))

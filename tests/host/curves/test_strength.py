@@ -7,9 +7,13 @@ import pytest
 
 from litecurve import InvalidCurveError, load_curve
 from litecurve.curves import families
+from litecurve.curves.arithmetic.change import Change
 from litecurve.curves.arithmetic.primality import is_prime
+from litecurve.curves.counting import completed
 from litecurve.curves.curve import Curve
+from litecurve.curves.families.genus2 import changed
 from litecurve.curves.registry import NAMED_CURVES, named
+from tests import vectors
 from tests.host.keyfiles.support import openssl
 from tests.small_curves import ANOMALOUS
 
@@ -72,6 +76,22 @@ def test_coefficients_that_descend_from_a_field_of_prime_degree():
     assert_broken(dataclasses.replace(sound, coefficients=(0b10, 0, 1, 0b100)), 0, "GHS")
     elliptic = Curve("weak", families.BINARY, sound.modulus, (12345, 0b10), None, named("secp160r1").n, 2)
     assert_broken(elliptic, 0, "GHS")
+
+
+def test_a_constant_h_is_supersingular_whether_or_not_the_order_is_known():
+    entry = {"field": {"type": "binary", "modulus": 2**127 + 3}, "f": [0, 0, 0, 1, 0, 1], "h": [1]}
+    assert_broken(load_curve(entry), 0, "supersingular")
+    toy = completed(load_curve(vectors.genus2_path("b7-h-constant")))
+    toy.refuse_if_broken()
+    assert (toy.security_bits, "supersingular" in toy.strength.weakness) == (0, True)
+
+
+def test_a_change_of_variables_hides_no_descent_and_makes_up_none():
+    sound = named("g2-b127")
+    change = Change(sound.field, 3**70, 5**50, 7**40, (11**30, 13**30, 17**30))
+    assert changed(sound, change).strength == sound.strength
+    weak = dataclasses.replace(sound, coefficients=(0b10, 0, 1, 0b100))
+    assert_broken(changed(weak, change), 0, "GHS")
 
 
 def test_a_toy_is_judged_by_its_size_alone():

@@ -122,6 +122,27 @@ class BinaryField:
             a = self.mul(a, a)
         return a
 
+    def cube_root(self, a: int) -> int | None:
+        """Of an element that is not zero; `None` if it has none. A power is right but for a 3^s-th root of 1."""
+        rest, threes = self.size - 1, 1
+        while rest % 3 == 0:
+            rest, threes = rest // 3, threes * 3
+        root, unit = self._power(a, pow(3, -1, rest)), 1
+        if threes > 1:
+            no_cube = next(z for z in itertools.count(2) if self._power(z, self.size // 3) != 1)
+            unit = self._power(no_cube, rest)
+        for _ in range(threes):
+            if self._power(root, 3) == a:
+                return root
+            root = self.mul(root, unit)
+        return None
+
+    def _power(self, a: int, exponent: int) -> int:
+        power = 1
+        for bit in f"{exponent:b}":
+            power = self.mul(self.mul(power, power), a if bit == "1" else 1)
+        return power
+
     def roots(self, a: int, b: int, c: int) -> list[int]:
         """The distinct roots of az^2 + bz + c, a polynomial that is not zero."""
         if a == 0:

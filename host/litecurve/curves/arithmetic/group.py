@@ -20,8 +20,12 @@ def double_and_add(add: Callable[[E, E], E], identity: E, k: int, a: E) -> E:
     return total
 
 
+def usual_h(is_binary: bool) -> Polynomial:
+    return (0, 1) if is_binary else ()
+
+
 class Group(abc.ABC, Generic[E]):
-    """The group of y^2 + h(x) y = f(x), where h is x over a binary field and 0 otherwise.
+    """The group of y^2 + h(x) y = f(x). Unless it is given, h is x over a binary field and 0 otherwise.
 
     Elements are listed by fibre: those that share an x, or in genus 2 a polynomial u. The fibres are
     numbered from 0, the identity's. That gives both a uniform draw and an exact count.
@@ -29,13 +33,13 @@ class Group(abc.ABC, Generic[E]):
 
     identity: E
 
-    def __init__(self, field: Field, f: Polynomial) -> None:
+    def __init__(self, field: Field, f: Polynomial, h: Polynomial | None = None) -> None:
         self.field = field
         self.ring = PolynomialRing(field)
         self.binary = isinstance(field, BinaryField)
         self.genus = len(f) // 2 - 1
         self.f = f
-        self.h: Polynomial = (0, 1) if self.binary else ()
+        self.h = usual_h(self.binary) if h is None else h
         self._fibres = sum(self.field.size**weight for weight in range(self.genus + 1))
 
     @abc.abstractmethod
@@ -69,10 +73,18 @@ class Group(abc.ABC, Generic[E]):
         return sum(1 for _ in self.elements())
 
     def is_singular(self) -> bool:
+        """Whether both partial derivatives vanish at a point of the curve, over any extension of the field."""
+        ring, f, h = self.ring, self.f, self.h
         if self.binary:
-            # Both partial derivatives vanish only at (0, f1).
-            return self.f[0] == self.field.mul(self.f[1], self.f[1])
-        return self.ring.xgcd(self.f, self.ring.derivative(self.f))[0] != (1,)
+            df, dh = ring.derivative(f), ring.derivative(h)
+            return not h or ring.xgcd(h, ring.add(ring.mul(df, df), ring.mul(ring.mul(dh, dh), f)))[0] != (1,)
+        square = self.completed_square()
+        return ring.xgcd(square, ring.derivative(square))[0] != (1,)
+
+    def completed_square(self) -> Polynomial:
+        """Over a prime field, the f + h^2 / 4 that (y + h / 2)^2 equals."""
+        quarter = self.field.inv(self.field.integer(4))
+        return self.ring.add(self.f, self.ring.mul(self.ring.mul(self.h, self.h), (quarter,)))
 
     def ordinates(self, x: int) -> list[int]:
         """Every y that puts (x, y) on the curve."""

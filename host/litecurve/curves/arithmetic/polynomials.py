@@ -16,6 +16,10 @@ def trimmed(coefficients: Iterable[int]) -> Polynomial:
     return tuple(kept)
 
 
+def padded(polynomial: Polynomial, length: int) -> tuple[int, ...]:
+    return polynomial + (0,) * (length - len(polynomial))
+
+
 class PolynomialRing:
     def __init__(self, field: Field) -> None:
         self.field = field

@@ -33,6 +33,10 @@ class _X25519(OctetKeys):
     def decode(self, curve: Curve, data: bytes) -> int:
         return little_endian(curve, data)
 
+    def reduced(self, curve: Curve, element: Element) -> int:
+        assert isinstance(element, int)
+        return element % (1 << curve.field_bits) % curve.modulus
+
     def secret(self, curve: Curve, element: Element) -> bytes:
         if element == 0:
             raise InvalidKeyError("the shared secret is all zero: the peer's key has small order")
