@@ -1,7 +1,11 @@
 """The recipes in the manual, with the libraries that they name."""
 
 import contextlib
+import os
 import re
+import subprocess
+import sys
+import tempfile
 
 import pytest
 
@@ -10,8 +14,9 @@ from tests.checkout import ROOT
 from tests.host.cli.support import run_shell_session
 
 PAGE = (ROOT / "docs" / "recipes.md").read_text()
-IDENTITY, AGREEMENT, *DECRYPTING = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
+IDENTITY, AGREEMENT, *DECRYPTING, HYBRID, SAGEMATH = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
 SIGNING_CURVES = ["P-256", pytest.param("Ed25519", marks=pytest.mark.full)]
+SAGEMATH_VERSION = "10.8.13"
 
 
 @pytest.fixture
@@ -38,6 +43,28 @@ def test_a_recipe_decrypts_with_the_devices_key(run, stored, monkeypatch, recipe
     )
     run(recipe, curve)
     assert (used, stored()) == ([curve], {})
+
+
+def test_the_hybrid_key_depends_on_both_secrets(run, stored):
+    names = run(HYBRID, "X25519")
+    combine, messages = names["combine"], names["offer"] + names["answer"]
+    halves = [(names["lattice_secret"], bytes(32)), (bytes(32), names["curve_secret"])]
+    assert names["ours"] not in [combine(*half, messages) for half in halves]
+    assert (names["ours"], stored()) == (names["theirs"], {})
+
+
+@pytest.mark.full
+def test_sagemath_agrees_a_key_with_the_device(address, stored):
+    """SageMath takes 1.7 GB, so it goes into a folder that lasts only for this test."""
+    pins = [
+        f"{name}=={SAGEMATH_VERSION}" for name in re.search(r"pip install (passagemath.*)", PAGE)[1].split()
+    ]
+    with tempfile.TemporaryDirectory() as folder:
+        pip = [sys.executable, "-I", "-m", "pip", "install", "--quiet", "--no-compile", "--only-binary=:all:"]
+        subprocess.run([*pip, "--no-warn-conflicts", "--target", folder, *pins], check=True)
+        command = [sys.executable, "-c", SAGEMATH.replace('"sim"', repr(address))]
+        printed = subprocess.check_output(command, env={**os.environ, "PYTHONPATH": folder}, text=True)
+    assert (printed, stored()) == ("the secrets are equal\n", {})
 
 
 @pytest.mark.long
