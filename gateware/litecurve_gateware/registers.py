@@ -58,6 +58,7 @@ class Port(enum.IntEnum):
     TOP_BIT = 22  # p without its other bits
     TERMS = 22  # ten words, once the field is set up: two divisors, each followed by its WEIGHT_TWO
     SURFACE = 23  # nine words: the constants of a prime genus-2 curve's Kummer surface
+    H = 23  # three of those words: h0, h1 and h2 of a binary genus-2 curve in the general form
     NUMBERS = 23  # the same words, in the programs that work modulo n
 
 

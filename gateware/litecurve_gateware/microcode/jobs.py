@@ -54,7 +54,7 @@ class Job(enum.Enum):
         (*_FIELD, Port.MULTIPLIER, Port.QUOTIENT, Port.TOP_BIT),
         flags=Flag(0),
     )
-    CHECK = Interface("Rejects an element that is not on the curve.", _ELEMENT)
+    CHECK = Interface("Rejects an element that is not on the curve.", (*_ELEMENT, Port.H))
     HALVABLE = Interface("Rejects an element that is not twice another.", _ELEMENT)
     QUARTERABLE = Interface("Rejects an element that is not four times another. Needs an odd m.", _ELEMENT)
     SQUARE_AT_ROOTS = Interface(
@@ -113,7 +113,7 @@ class Job(enum.Enum):
         _OUTCOME | Flag.SPECIAL,
     )
     COMPLETE_METHOD = Interface(
-        "Multiplies any element by any scalar.", (*_ELEMENT, *_SCALAR), (Port.RESULT,), _OUTCOME
+        "Multiplies any element by any scalar.", (*_ELEMENT, *_SCALAR, Port.H), (Port.RESULT,), _OUTCOME
     )
 
 

@@ -9,6 +9,9 @@ import pytest
 import litecurve
 from litecurve import Divisor, Point
 from litecurve.curves import families, reference
+from litecurve.curves.arithmetic.change import to_monic
+from litecurve.curves.arithmetic.polynomials import padded
+from litecurve.curves.families.genus2 import changed
 from litecurve_gateware.microcode.formulas import (
     co_z,
     genus2,
@@ -22,7 +25,7 @@ from litecurve_gateware.microcode.formulas import (
 )
 from litecurve_gateware.microcode.formulas.montgomery_model import WeierstrassModel
 from tests import vectors
-from tests.small_curves import random_curve
+from tests.small_curves import random_curve, random_equation
 
 
 class Numbers:
@@ -98,7 +101,10 @@ class Truth:
 class Genus2:
     def __init__(self, curve):
         self.numbers = Numbers(curve)
-        self.curve = genus2.Curve(*self.numbers.of(*curve.coefficients, int(curve.family.is_binary)))
+        group = reference.group_of(curve)
+        h0, h1, h2 = padded(group.h, 3)
+        self.curve = genus2.Curve(*self.numbers.of(*group.f[:4], h1, h0, h2))
+        self.family = curve.family
         self.rng = random.Random(0)
 
     def general(self, divisor):
@@ -117,10 +123,10 @@ class Genus2:
         """None for a special case."""
         p, q = self.general(a), self.general(b)
         left, right = (genus2_affine.Affine(genus2_complete.affine(x), Truth(False)) for x in (p, q))
-        double = genus2_binary.double if self.numbers.binary else genus2_affine.double
+        double = genus2_binary.double if self.family is families.BINARY_GENUS2 else genus2_affine.double
         result = double(left, self.curve) if a == b else genus2_affine.add(left, right, self.curve)
         in_affine = None if result.special.holds else self.divisor(result.d, 2)
-        if self.numbers.binary:
+        if self.family is not families.PRIME_GENUS2:
             return in_affine
         w = self.numbers.scale(self.rng)
         p, q = (genus2_prime.Jacobian(x.d._replace(v1=x.d.v1 * w, v0=x.d.v0 * w), x.z, w) for x in (p, q))
@@ -162,12 +168,49 @@ def whole_group(curve, rng):
 def test_every_pair_of_divisors_on_tiny_curves(family, bits, full):
     rng = random.Random(bits)
     for _ in range(12 if full else 1):
-        curve = random_curve(family, bits, rng)
-        law = Genus2(curve)
-        for a, b in itertools.product(whole_group(curve, rng), repeat=2):
-            expected = reference.add(curve, a, b)
-            assert law.complete_sum(a, b) == expected
-            assert len(a.v) + len(b.v) < 4 or law.fast_sum(a, b) in (expected, None)
+        check_every_pair(random_curve(family, bits, rng))
+
+
+def check_every_pair(curve):
+    """Returns how many sums the fast formulas found."""
+    law, elements, fast = Genus2(curve), list(reference.group_of(curve).elements()), []
+    for a, b in itertools.product(elements, repeat=2):
+        expected = reference.add(curve, a, b)
+        assert law.complete_sum(a, b) == expected
+        fast.append(law.fast_sum(a, b) if len(a.v) + len(b.v) == 4 else None)
+        assert fast[-1] in (expected, None)
+    return sum(map(bool, fast))
+
+
+def monic_curve(modulus, is_binary, h_degree, rng):
+    curve = random_equation(modulus, is_binary, h_degree, rng)
+    return changed(curve, to_monic(curve.field, reference.group_of(curve).f))
+
+
+@pytest.mark.parametrize("h_degree", [0, 1, 2])
+@pytest.mark.parametrize(
+    ("modulus", "is_binary"),
+    [(0b111, True), (3, False), pytest.param(0b1011, True, marks=pytest.mark.full)],
+)
+def test_every_pair_of_divisors_for_any_h(modulus, is_binary, h_degree, full):
+    """The device has these formulas only over binary fields. An odd one also shows a wrong sign."""
+    rng = random.Random(f"{modulus} {h_degree}")
+    curves = (monic_curve(modulus, is_binary, h_degree, rng) for _ in range(4 if full else 2))
+    assert sum(map(check_every_pair, curves)) > 0
+
+
+@pytest.mark.parametrize("h_degree", [0, 1, 2])
+@pytest.mark.parametrize(("modulus", "is_binary"), [(0b111, True), (3, False)])
+def test_the_equation_and_the_negative_for_any_h(modulus, is_binary, h_degree):
+    curve = monic_curve(modulus, is_binary, h_degree, random.Random(h_degree))
+    law, group = Genus2(curve), reference.group_of(curve)
+    for u1, u0, v1, v0 in itertools.product(range(curve.field.size), repeat=4):
+        d = genus2.Mumford(*law.numbers.of(u1, u0, v1, v0))
+        assert genus2.contains(d, law.curve).holds == group.contains(Divisor((u0, u1, 1), (v0, v1)))
+        assert genus2.contains_point(-d.u0, d.v0, law.curve).holds == group.contains(Divisor((u0, 1), (v0,)))
+    for a in group.elements():
+        negative = genus2_complete.affine(genus2_complete.negate(law.general(a), law.curve))
+        assert law.divisor(negative, len(a.v)) == group.negate(a)
 
 
 @pytest.mark.parametrize("bits", [2, 3, 4, 5])

@@ -19,11 +19,19 @@ from .family import Comb, Family, Method, Recoding
 _TEETH = 6
 
 
-def curve_of(field: Field) -> genus2.Curve:
-    f0, f1, f2, f3 = field.inputs(Port.COEFFICIENT, 4)
+def curve_of(field: Field, is_general: bool = False) -> genus2.Curve:
+    """Unless it is in the general form, h is x over a binary field and 0 over a prime one."""
+    (f0, f1, f2, f3), zero, one = field.inputs(Port.COEFFICIENT, 4), field.zero, field.one
+    if is_general:
+        h0, h1, h2 = field.inputs(Port.H, 3)
+        return genus2.Curve(f0, f1, f2, f3, h1, h0, h2)
     if isinstance(field, BinaryField):
-        return genus2.Curve(f0, field.zero, field.one, f3, h=field.one)
-    return genus2.Curve(f0, f1, f2, f3, h=field.zero)
+        return genus2.Curve(f0, zero, one, f3, h=one, h0=zero, h2=zero)
+    return genus2.Curve(f0, f1, f2, f3, h=zero, h0=zero, h2=zero)
+
+
+def _name(field: Field, is_general: bool) -> str:
+    return f"{'general ' * is_general}{field.kind} genus2"
 
 
 def divisor_of(field: Field) -> tuple[genus2.Mumford, Condition]:
@@ -32,8 +40,8 @@ def divisor_of(field: Field) -> tuple[genus2.Mumford, Condition]:
     return genus2.Mumford(*field.inputs(Port.ELEMENT, 4)), is_point
 
 
-def _check(field: Field) -> None:
-    (d, is_point), curve = divisor_of(field), curve_of(field)
+def _check(field: Field, is_general: bool = False) -> None:
+    (d, is_point), curve = divisor_of(field), curve_of(field, is_general)
     is_point.choose(genus2.contains_point(-d.u0, d.v0, curve), genus2.contains(d, curve)).require()
 
 
@@ -50,12 +58,12 @@ def _jacobian_window(field: PrimeField) -> None:
     field.output(*law.affine(signed_window(field.tracer, group, as_total(base)).p))
 
 
-def _affine_group(field: Field) -> tuple[Group[Affine, Affine], Affine]:
+def _affine_group(field: Field, is_general: bool = False) -> tuple[Group[Affine, Affine], Affine]:
     """The group, and the element."""
-    law, curve = genus2_affine, curve_of(field)
-    double = genus2_binary.double if isinstance(field, BinaryField) else law.double
+    law, curve = genus2_affine, curve_of(field, is_general)
+    double = genus2_binary.double if isinstance(field, BinaryField) and not is_general else law.double
     group = Group(
-        f"{field.kind} genus2",
+        _name(field, is_general),
         partial(double, curve=curve),
         partial(law.add, curve=curve),
         partial(law.negate, curve=curve),
@@ -66,8 +74,8 @@ def _affine_group(field: Field) -> tuple[Group[Affine, Affine], Affine]:
     return group, Affine(divisor_of(field)[0], field.never)
 
 
-def _affine_window(field: Field) -> None:
-    field.output(*signed_window(field.tracer, *_affine_group(field)).d)
+def _affine_window(field: Field, is_general: bool = False) -> None:
+    field.output(*signed_window(field.tracer, *_affine_group(field, is_general)).d)
 
 
 def _affine_naf(field: Field) -> None:
@@ -106,10 +114,12 @@ def _comb(field: BinaryField) -> None:
     field.output(*result.d)
 
 
-def complete_group(field: Field) -> Group[genus2_complete.General, genus2_complete.General]:
+def complete_group(
+    field: Field, is_general: bool = False
+) -> Group[genus2_complete.General, genus2_complete.General]:
     """Its addition is a subroutine, which all programs share."""
-    law, tracer, curve = genus2_complete, field.tracer, curve_of(field)
-    name = f"{field.kind} genus2 complete"
+    law, tracer, curve = genus2_complete, field.tracer, curve_of(field, is_general)
+    name = f"{_name(field, is_general)} complete"
     tracer.share(name, curve[1:])  # no addition reads f0
 
     def add_point(
@@ -123,8 +133,8 @@ def complete_group(field: Field) -> Group[genus2_complete.General, genus2_comple
     return Group(name, lambda p: add(p, p), add, partial(law.negate, curve=curve), same, same)
 
 
-def _complete(field: Field) -> None:
-    law, tracer, group = genus2_complete, field.tracer, complete_group(field)
+def _complete(field: Field, is_general: bool = False) -> None:
+    law, tracer, group = genus2_complete, field.tracer, complete_group(field, is_general)
     (d, is_point), scale = divisor_of(field), field.scale
     base = law.General(law.swap_layout(d, is_point).scaled(scale), scale, is_point, field.never)
     result = signed_window(tracer, group, base)
@@ -142,9 +152,16 @@ BINARY_GENUS2 = Family(
     {Job.CHECK: _check, Job.HALVABLE: _halvable},
     SpecialField.TRINOMIAL_127,
 )
+GENERAL_BINARY_GENUS2 = Family(
+    "GENERAL_BINARY_GENUS2", FieldKind.BINARY, 2, 127, {Job.CHECK: partial(_check, is_general=True)}
+)
 JACOBIAN_WINDOW = Method("window", _jacobian_window, Recoding.WINDOWS)
 AFFINE_WINDOW = Method("window", _affine_window, Recoding.WINDOWS)
 NAF_AFFINE = Method("naf-affine", _affine_naf, Recoding.NAF_DIGITS, control=(Op.SKIP,))
 ALWAYS_ADD_AFFINE = Method("always-add-affine", _affine_always_add, Recoding.BITS, control=(Op.RESUME,))
 COMPLETE = Method("complete", _complete, Recoding.WINDOWS, is_complete=True)
+GENERAL_METHODS = tuple(
+    replace(method, body=partial(body, is_general=True))
+    for method, body in ((AFFINE_WINDOW, _affine_window), (COMPLETE, _complete))
+)
 BINARY_COMB = Comb(_TEETH, _tabulate, _comb)

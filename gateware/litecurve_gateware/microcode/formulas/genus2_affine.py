@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ..field import Condition, Element
-from .genus2 import Curve, Mumford, Quotient, chord, divide, reduce, tangent
+from .genus2 import Curve, Mumford, Quotient, chord, divide, negative, reduce, tangent
 
 
 class Affine(NamedTuple):
@@ -12,13 +12,13 @@ class Affine(NamedTuple):
 
 
 def negate(p: Affine, curve: Curve) -> Affine:
-    return p._replace(d=p.d._replace(v1=-p.d.v1 - curve.h, v0=-p.d.v0))
+    return p._replace(d=negative(p.d, curve))
 
 
 def double(p: Affine, curve: Curve) -> Affine:
     """Costs I + 22M + 4S."""
-    d, zero = p.d, 0 * curve.h
-    return _sum(divide(tangent(d, curve), (2 * d.v1 + curve.h, 2 * d.v0), d), p, zero, zero, curve)
+    d, zero, (h1, h0) = p.d, 0 * curve.h, curve.h_modulo(p.d.u1, p.d.u0)
+    return _sum(divide(tangent(d, curve), (2 * d.v1 + h1, 2 * d.v0 + h0), d), p, zero, zero, curve)
 
 
 def add(p: Affine, q: Affine, curve: Curve) -> Affine:
@@ -35,5 +35,6 @@ def _sum(line: Quotient, q: Affine, gap: Element, cofactor: Element, curve: Curv
     inverse = denominator.inverse()
     over_s1, lead = line.resultant * inverse, square * inverse
     w = line.resultant * over_s1
-    u1, u0, l1, l0 = reduce(line.s0 * over_s1, w, (d.u1, d.u0), gap, cofactor, vh * w)
-    return Affine(Mumford(u1, u0, l1 * lead - d.v1 - curve.h, l0 * lead - d.v0), special)
+    u1, u0, l1, l0 = reduce(line.s0 * over_s1, w, (d.u1, d.u0), gap, cofactor, vh * w, curve.h2 * w)
+    h1, h0 = curve.h_modulo(u1, u0)
+    return Affine(Mumford(u1, u0, l1 * lead - d.v1 - h1, l0 * lead - d.v0 - h0), special)

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ..field import Condition, Element
-from .genus2 import Curve, Mumford, Quotient, chord, divide, reduce_scaled, tangent
+from .genus2 import Curve, Mumford, Quotient, chord, divide, negative, reduce_scaled, tangent
 
 
 class General(NamedTuple):
@@ -32,8 +32,9 @@ AddPoint = Callable[[General, Point, Point, Curve], tuple[General, Point]]
 
 
 def negate(p: General, curve: Curve) -> General:
-    h = curve.scaled(p.z).h
-    v1, v0 = p.below_two.choose((p.d.v1, h * p.d.u1 - p.d.v0), (-p.d.v1 - h, -p.d.v0))
+    here = curve.scaled(p.z)
+    h1, h0 = here.h_modulo(p.d.u1, p.d.u0)
+    v1, v0 = p.below_two.choose((p.d.v1, h1 * p.d.u1 - h0 - p.d.v0), negative(p.d, here)[2:])
     return p._replace(d=p.d._replace(v1=v1, v0=v0))
 
 
@@ -42,22 +43,23 @@ def add_point(p: General, point: Point, spare: Point, curve: Curve) -> tuple[Gen
     d, (x, y), here = p.d, point, curve.scaled(p.z)
     u_at = p.below_two.choose(x + d.u1, (x + d.u1) * x + d.u0)
     k1, k0 = tangent(d, here)
-    derivative = ((5 * x**2 + 3 * here.f3) * x + 2 * here.f2) * x + here.f1 - here.h * y
+    derivative = ((5 * x**2 + 3 * here.f3) * x + 2 * here.f2) * x + here.f1 - (2 * here.h2 * x + here.h) * y
     rise, run = u_at.is_zero().choose(
-        (p.below_two.choose(derivative, k1 * x + k0), d.v_at(x) + y + here.h * x), (y - d.v_at(x), u_at)
+        (p.below_two.choose(derivative, k1 * x + k0), d.v_at(x) + y + here.h_at(x)), (y - d.v_at(x), u_at)
     )
     cancels = run.is_zero()
     rest = _point(-d.u1 - x, d.v_at(-d.u1 - x))
 
     # After scaling by `run`, the curve v + s u through all the points has no denominator.
     d, x = d.scaled(run), x * run**2
-    f3, h = here.f3 * run**4, here.h * run**3
+    there = here.scaled(run)
     slope = rise * run**2
     pair = Mumford(d.u1 - x, -(d.u1 * x), slope, d.v0 + slope * d.u1)
     linear = rise * d.u1 + d.v1
-    u1 = -(rise**2) - pair.u1
-    u0 = f3 - rise * (2 * linear + h) - d.u0 - pair.u0 - pair.u1 * u1
-    reduced = Mumford(u1, u0, rise * u1 - linear - h, rise * (u0 - d.u0) - d.v0)
+    u1 = -(rise * (rise + there.h2)) - pair.u1
+    u0 = there.f3 - rise * (2 * linear + there.h) - there.h2 * linear - d.u0 - pair.u0 - pair.u1 * u1
+    h1, h0 = there.h_modulo(u1, u0)
+    reduced = Mumford(u1, u0, rise * u1 - linear - h1, rise * (u0 - d.u0) - d.v0 - h0)
 
     result, z = cancels.choose((rest, p.z), (p.below_two.choose(pair, reduced), p.z * run))
     moved = cancels.choose(spare, Point(spare.x * run**2, spare.y * (run**2 * run**3)))
@@ -73,7 +75,8 @@ def add(p: General, q: General, curve: Curve, add_point: AddPoint = add_point) -
 
     k, gap = chord(p.d, q.d)
     same_u = gap[0].is_zero() & gap[1].is_zero()
-    k, z = same_u.choose((tangent(p.d, here), (p.d.v1 + q.d.v1 + here.h, p.d.v0 + q.d.v0)), (k, gap))
+    h1, h0 = here.h_modulo(p.d.u1, p.d.u0)
+    k, z = same_u.choose((tangent(p.d, here), (p.d.v1 + q.d.v1 + h1, p.d.v0 + q.d.v0 + h0)), (k, gap))
     line = divide(k, z, p.d)
     cofactor = same_u.choose(gap[0], line.cofactor)
     is_point = line.s1.is_zero()
@@ -118,13 +121,13 @@ def _point(x: Element, y: Element) -> Mumford:
 
 def _usual_sum(line: Quotient, q: Mumford, gap: Element, cofactor: Element, curve: Curve) -> Mumford:
     """Scaled by s1 times the resultant."""
-    d, r = reduce_scaled(line, gap.field.one, q, gap, cofactor, curve.h), line.resultant
+    d, r = reduce_scaled(line, gap.field.one, q, gap, cofactor, curve), line.resultant
     return Mumford(d.u1 * r**2, d.u0 * r**4, d.v1 * r**2, d.v0 * r**4)
 
 
 def _constant_line_sum(line: Quotient, p: Mumford, q: Mumford, curve: Curve) -> Mumford:
     """The fifth point on the parabola q.v + s q.u, reflected. Scaled by the resultant."""
     r, s = line.resultant, line.s0
-    q = q.scaled(r)
-    x = s**2 + p.u1 * r**2 + q.u1
-    return _point(x, -(curve.h * r**3 * x + q.v_at(x) + s * ((x + q.u1) * x + q.u0)))
+    q, curve = q.scaled(r), curve.scaled(r)
+    x = s * (s + curve.h2) + p.u1 * r**2 + q.u1
+    return _point(x, -(curve.h_at(x) + q.v_at(x) + s * ((x + q.u1) * x + q.u0)))

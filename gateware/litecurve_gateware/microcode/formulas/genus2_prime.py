@@ -47,7 +47,7 @@ def double(total: Total, curve: Curve) -> Total:
     """Costs 35 products."""
     (d, z, w), here, zero = total.p, curve._replace(f2=total.f2, f3=total.f3), curve.h
     line = divide(tangent(d, here, total.ww), (2 * d.v1, 2 * d.v0), d)
-    doubled = Jacobian(reduce_scaled(line, w, d, zero, zero, zero), z * line.s1, line.resultant * w)
+    doubled = Jacobian(reduce_scaled(line, w, d, zero, zero, curve), z * line.s1, line.resultant * w)
     there = here.scaled(line.s1)
     return Total(doubled, there.f2, there.f3, doubled.w**2)
 
@@ -58,7 +58,7 @@ def add(total: Total, q: Jacobian, curve: Curve) -> Total:
     a, b, w = _scaled(p.d, q.z, q.w), _scaled(q.d, p.z, p.w), p.w * q.w
     k, z = chord(a, b)
     line = divide(k, z, a)
-    d = reduce_scaled(line, w, b, z[0], line.cofactor, curve.h)
+    d = reduce_scaled(line, w, b, z[0], line.cofactor, curve)
     return as_total(Jacobian(d, p.z * q.z * line.s1, line.resultant * w), curve)
 
 
