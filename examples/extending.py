@@ -1,4 +1,4 @@
-"""Adds a formula and a unit to `ecc-montgomery`, and measures both on the simulated SoC.
+"""Adds a genus-2 formula and a unit to `ecc-montgomery`, and measures both on the simulated SoC.
 
 It needs the `fpga` extra. docs/extending.md walks through it.
 """
@@ -6,46 +6,56 @@ It needs the `fpga` extra. docs/extending.md walks through it.
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import NamedTuple
 
 from migen import If, Mux
 
 import litecurve
-from litecurve.curves import reference
 from litecurve_boards.sim.own_profile import simulate
-from litecurve_gateware.isa import Flag, Op
+from litecurve_gateware.isa import Op
 from litecurve_gateware.logic import delayed, register, signed_sum
-from litecurve_gateware.microcode.families.family import Method, Recoding
-from litecurve_gateware.microcode.field import Element, Field
-from litecurve_gateware.microcode.methods import ladder
+from litecurve_gateware.microcode.families import genus2
+from litecurve_gateware.microcode.families.family import Method, Recoding, Support
+from litecurve_gateware.microcode.field import Field
+from litecurve_gateware.microcode.formulas import genus2_affine
+from litecurve_gateware.microcode.formulas.genus2 import Mumford
+from litecurve_gateware.microcode.formulas.genus2_affine import Affine
+from litecurve_gateware.microcode.methods import Group, always_add, same
 from litecurve_gateware.profiles import PROFILES
-from litecurve_gateware.registers import Port
 from litecurve_gateware.units.contract import Context, Timing, Unit, UnitSpec
 
 
-class Projective(NamedTuple):
-    x: Element
-    y: Element
-    z: Element
+def add(p: Affine, q: Affine) -> Affine:
+    """On y^2 = f(x), by linear algebra, after Costello and Lauter (2011).
+
+    The cubic l3 x^3 + l2 x^2 + l1 x + l0 equals v modulo u, for both divisors. It meets the curve twice more.
+    """
+    a, b = p.d, q.d
+    m11, m12, r1 = (a.u1**2 - a.u0) - (b.u1**2 - b.u0), b.u1 - a.u1, a.v1 - b.v1
+    m21, m22, r2 = a.u1 * a.u0 - b.u1 * b.u0, b.u0 - a.u0, a.v0 - b.v0
+    det, n3, n2 = m11 * m22 - m12 * m21, r1 * m22 - m12 * r2, m11 * r2 - m21 * r1
+    inverse = (det * n3).inverse()
+    l3, l2, w = n3**2 * inverse, n2 * n3 * inverse, det**2 * inverse  # w is 1 / l3
+    l1, l0 = a.v1 + l2 * a.u1 - l3 * (a.u1**2 - a.u0), a.v0 + l2 * a.u0 - l3 * (a.u1 * a.u0)
+
+    u1 = 2 * l2 * w - w**2 - (a.u1 + b.u1)
+    u0 = 2 * l1 * w + (l2 * w) ** 2 - a.u0 - b.u0 - a.u1 * b.u1 - (a.u1 + b.u1) * u1
+    v1, v0 = l2 * u1 - l3 * (u1**2 - u0) - l1, (l2 - l3 * u1) * u0 - l0
+    return Affine(Mumford(u1, u0, v1, v0), special=p.special | q.special | (det * n3).is_zero())
 
 
-def add(p: Projective, q: Projective, a: Element, b: Element) -> Projective:
-    """Renes, Costello and Batina (2016). Gives (0 : 0 : 0) only if p - q has order 2."""
-    xx, yy, zz = p.x * q.x, p.y * q.y, p.z * q.z
-    xy, xz, yz = p.x * q.y + q.x * p.y, p.x * q.z + q.x * p.z, p.y * q.z + q.y * p.z
-    shift, slope, bend = a * xz + 3 * b * zz, 3 * xx + a * zz, a * (xx - a * zz) + 3 * b * xz
-    low, high = yy - shift, yy + shift
-    return Projective(xy * low - yz * bend, slope * bend + high * low, yz * high + xy * slope)
-
-
-def projective_ladder(field: Field) -> None:
-    (x, y), (a, b) = field.inputs(Port.ELEMENT, 2), field.inputs(Port.COEFFICIENT, 2)
-    infinity, base = Projective(field.zero, field.one, field.zero), Projective(x, y, field.one)
-    result, _ = ladder(field.tracer, infinity, base, lambda p: add(p, p, a, b), partial(add, a=a, b=b))
-    (result.y.is_zero() & result.z.is_zero()).report(Flag.SPECIAL)
-    result.z.is_zero().report(Flag.IDENTITY)
-    inverse = result.z.inverse()
-    field.output(result.x * inverse, result.y * inverse)
+def linear_always_add(field: Field) -> None:
+    curve, (base, _) = genus2.curve_of(field), genus2.divisor_of(field)
+    group: Group[Affine, Affine] = Group(
+        name="linear genus2",
+        double=partial(genus2_affine.double, curve=curve),
+        add=add,
+        negate=partial(genus2_affine.negate, curve=curve),
+        as_term=same,
+        as_total=same,
+        is_special=lambda p: p.special,
+    )
+    result = always_add(field.tracer, group, Affine(base, special=field.never), field.never)
+    field.output(*result.d)
 
 
 @dataclass(frozen=True)
@@ -91,21 +101,23 @@ class QuickAdder(UnitSpec):
 
 def main() -> None:
     original = PROFILES["ecc-montgomery"]
-    (multiplier, _), (support,) = original.arithmetic, original.families
-    method = Method("ladder-projective", projective_ladder, Recoding.BITS)
+    multiplier, _ = original.arithmetic
+    method = Method("always-add-linear", linear_always_add, Recoding.BITS, control=(Op.RESUME,))
     profile = replace(
         original,
         name="mine",
         arithmetic=(multiplier, QuickAdder(160)),
-        families=(replace(support, methods=(*support.methods, method)),),
+        families=(Support(genus2.PRIME_GENUS2, 160, (genus2.JACOBIAN_WINDOW, genus2.COMPLETE, method)),),
+        rom_words=1536,
+        cpu_rom_kib=48,
     )
 
-    curve, k = litecurve.load_curve("secp160r1"), 0xC0FFEE**6
+    curve, k = litecurve.load_curve("g2-p81"), 0xC0FFEE**6
     with simulate(profile) as device:
         print("self-test", "passed" if device.selftest().passed else "FAILED")
         for name in device.info().methods:
             result = device.scalar_mult(curve, k, curve.generator, method=name)
-            is_right = result.value == reference.scalar_mult(curve, k, curve.generator)
+            is_right = result.value == curve.multiply(k, curve.generator)
             print(f"{name}: {result.cycles:,} cycles, {'right' if is_right else 'WRONG'}")
 
 

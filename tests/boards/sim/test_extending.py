@@ -23,8 +23,10 @@ def test_the_new_unit_and_formula_give_right_results():
         [sys.executable, EXAMPLE], check=True, stdout=subprocess.PIPE, text=True
     ).stdout.splitlines()
     assert lines[0] == "self-test passed"
+    cycles = [int(re.search(r"([\d,]+) cycles", line)[1].replace(",", "")) for line in lines[1:]]
+    assert cycles[2] < 1_500_000  # so the complete method did not take over
     assert [re.sub(r" [\d,]+ cycles,", "", line) for line in lines[1:]] == [
         "window: right",
         "complete: right",
-        "ladder-projective: right",
+        "always-add-linear: right",
     ]
