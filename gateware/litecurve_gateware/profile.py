@@ -23,6 +23,7 @@ class Profile:
     is_guarded: bool = False  # whether a flipped bit resets the core
     has_countermeasures: bool = True  # whether the driver blinds keys and checks results
     is_compact: bool = False  # whether the core keeps its scalar in block RAM, for a chip that has no LUT RAM
+    has_sha512_unit: bool = False  # whether LiteCurve's own SoC has one beside the core; else the CPU hashes
     cpu: Literal["lite", "minimal"] = "lite"  # the VexRiscv beside it in LiteCurve's own SoC
     slower_cpu_mhz: int | None = None  # if the rest of that SoC cannot keep up with the core
     file: str | None = None  # that defines it, if it is a user's own

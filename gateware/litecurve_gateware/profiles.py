@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from . import own_file
-from .isa import SpecialField
 from .microcode.families import binary, edwards, genus2, kummer, montgomery, prime
 from .microcode.families.family import Scheme, Support
 from .profile import Profile
@@ -16,6 +15,7 @@ from .units.contract import UnitSpec
 from .units.divsteps import DivstepInverter
 from .units.field_squarer import FieldSquarer
 from .units.fused_binary import FusedBinaryUnit
+from .units.gf2m import TRINOMIAL_127
 from .units.modular_adder import ModularAdder
 from .units.montgomery.multiplier import MontgomeryMultiplier
 from .units.montgomery.schedule import HEADROOM_BITS
@@ -30,7 +30,6 @@ from .units.serial_prime.unit import SerialPrimeUnit
 from .units.unified_binary import MultiplierInverter
 
 NIST_163 = 1 << 163 | 0xC9
-TRINOMIAL_127 = 1 << 127 | 0b11
 
 
 def _prime_units(bits: int, multipliers: int = 1, read_ports: int = 1) -> tuple[UnitSpec, ...]:
@@ -55,10 +54,10 @@ def _prime_families(bits: int) -> tuple[Support, ...]:
     )
 
 
-def _binary_units(bits: int, w1: int, w2: int) -> tuple[UnitSpec, ...]:
+def _binary_units(bits: int, w1: int, w2: int, lanes: int = 1) -> tuple[UnitSpec, ...]:
     if bits < 127:
         return MultiplierInverter(bits, w1, w2), BinaryAdder(bits)
-    return MultiplierInverter(bits, w1, w2, SpecialField.TRINOMIAL_127), BinaryAdder(bits), FieldSquarer(bits)
+    return MultiplierInverter(bits, w1, w2, True, lanes), BinaryAdder(bits), FieldSquarer(bits)
 
 
 def _binary_families(bits: int) -> tuple[Support, ...]:
@@ -69,15 +68,26 @@ def _binary_families(bits: int) -> tuple[Support, ...]:
     )
 
 
-def general(prime_bits: int, binary_bits: int, w1: int, w2: int, clock_mhz: int) -> Profile:
+def general(prime_bits: int, binary_bits: int, w1: int, w2: int, clock_mhz: int, lanes: int = 1) -> Profile:
     """Every family."""
-    units = _prime_units(prime_bits) + _binary_units(binary_bits, w1, w2)
+    units = _prime_units(prime_bits) + _binary_units(binary_bits, w1, w2, lanes)
     families = _prime_families(prime_bits) + _binary_families(binary_bits)
-    return Profile("general", units, families, clock_mhz, rom_words=5120, is_guarded=True, cpu_rom_kib=56)
+    return Profile(
+        "general",
+        units,
+        families,
+        clock_mhz,
+        rom_words=5120,
+        is_guarded=True,
+        has_sha512_unit=True,
+        cpu_rom_kib=56,
+    )
 
 
-def _standard(w1: int = 3, w2: int = 16) -> Profile:
-    return general(256, 163, w1, w2, clock_mhz=75)
+def _standard(w1: int = 2, w2: int = 0) -> Profile:
+    """Its lanes bring a product in g2-b127's field down to four cycles, which is all that one read port can use."""
+    w2 = w2 or max(w1, 8)
+    return general(256, 163, w1, w2, clock_mhz=75, lanes=-(-32 // w2))
 
 
 def _wide(w1: int = 1, w2: int = 8) -> Profile:

@@ -48,6 +48,8 @@ def trimmed(profile: Profile, names: Collection[str]) -> Profile:
     narrow = replace(profile, families=families, rom_words=min(profile.rom_words, words + -words % _ROM_STEP))
     if not narrow.prime_bits:  # signatures are what needs a larger ROM
         narrow = replace(narrow, cpu_rom_kib=min(profile.cpu_rom_kib, _SMALL_CPU_ROM_KIB))
+    if not narrow.signing_words:
+        narrow = replace(narrow, has_sha512_unit=False)
     kinds = {support.family.field for support in families}
     units = [unit for unit in profile.arithmetic if _field_of(unit) in kinds]
     spare_bits = profile.prime_bits - narrow.prime_bits

@@ -28,7 +28,7 @@ class Ecp5(Flow):
         # No memory here is read where it is being written, so Yosys need not build a bypass for that. Wide
         # LUTs would save delay, but crowd a chip this full.
         synth, written = f"synth_ecp5 -no-rw-check -nowidelut -top {TOP}", f"-json {TOP}.json"
-        if "--25k" in self.chip:
+        if {"--12k", "--25k"} & set(self.chip):
             synth = f"{_REGISTERS_IN_LUTS}; {synth}"
         if self.clock_mhz < _TIGHT_MHZ:
             return f"{synth} {written}"

@@ -7,19 +7,28 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-_ROWS = (10, 34, 58)  # of the 85F
-_BLOCKS = (4, 13, 22, 31, 40, 49, 58, 69, 78, 87, 96, 105, 114)  # the column where each begins
+# The column where each block of DSPs begins, in every row of them.
+_BLOCKS_25F = (4, 13, 22, 33, 42, 51, 60)
+_BLOCKS_45F = (4, 13, 22, 31, 42, 51, 60, 69, 78)
+_BLOCKS_85F = (4, 13, 22, 31, 40, 49, 58, 69, 78, 87, 96, 105, 114)
 
 
 def _sites(row: int, blocks: tuple[int, ...]) -> list[str]:
     return [f"X{block + place}/Y{row}/MULT18_{place}" for block in blocks for place in (0, 1, 4, 5)]
 
 
+def _in_rows(blocks: tuple[int, ...], *rows: int) -> list[list[list[str]]]:
+    """A plan for one multiplier, in the first row, another for two, and so on."""
+    return [[_sites(row, blocks) for row in sorted(rows[: count + 1])] for count in range(len(rows))]
+
+
 _PLANS = {  # by nextpnr's option for the chip; a plan has the sites of each multiplier
-    "--25k": [[_sites(13, (4, 13, 22, 33, 42, 51, 60))]],
+    "--12k": _in_rows(_BLOCKS_25F, 13),  # the same die
+    "--25k": _in_rows(_BLOCKS_25F, 13),
+    "--45k": _in_rows(_BLOCKS_45F[1:8], 22, 46),
     "--85k": [
-        [_sites(row, _BLOCKS[2:9]) for row in _ROWS],  # the CPU gets the room between them and the pins
-        [_sites(_ROWS[1], _BLOCKS) + _sites(_ROWS[2], _BLOCKS)[:-7:-1]],  # the top three limbs turn back
+        *_in_rows(_BLOCKS_85F[2:9], 34, 58, 10),  # the CPU gets the room between them and the pins
+        [_sites(34, _BLOCKS_85F) + _sites(58, _BLOCKS_85F)[:-7:-1]],  # the top three limbs turn back
     ],
 }
 

@@ -12,6 +12,7 @@ from migen import ClockDomainsRenamer, Module
 
 from litecurve_gateware.profile import Profile
 from litecurve_gateware.registers import WINDOW_BYTES
+from litecurve_gateware.rtl import sha512
 from litecurve_gateware.rtl.core import Core
 
 from .cpu import cpu_of
@@ -22,6 +23,10 @@ from .uart import Phy, Uart
 
 _CORE_ADDRESS = 0x8000_0000
 _SLEEPER_ADDRESS = 0x9000_0000
+_SHA512_ADDRESS = 0xA000_0000
+# Enough to keep the line busy while the CPU makes new random numbers. A SHA-512 unit makes them so much sooner
+# that the queue can leave its block RAM to the unit's constants.
+_SEND_QUEUE_BYTES = {False: 512, True: 64}
 
 
 class LiteCurveSoC(SoCCore):
@@ -64,7 +69,7 @@ class LiteCurveSoC(SoCCore):
             self.bus.add_slave("sram", self.rom.ram_bus, SoCRegion(self.mem_map["sram"], ram_bytes))
         self.crg = clocking
         self.uart_phy = phy
-        self.uart = Uart(phy, receive_queue_bytes)
+        self.uart = Uart(phy, receive_queue_bytes, _SEND_QUEUE_BYTES[profile.has_sha512_unit])
         self.irq.add("unused")  # LiteX wants one interrupt
 
         self.coprocessor = core = Core(profile)
@@ -81,6 +86,10 @@ class LiteCurveSoC(SoCCore):
             ("sleeper", self.sleeper.bus, _SLEEPER_ADDRESS, 4 << len(Event)),
         ):
             self.bus.add_slave(name, bus, SoCRegion(origin, size, cached=False))
+        if profile.has_sha512_unit:
+            self.sha512 = sha512.Sha512Unit()
+            region = SoCRegion(_SHA512_ADDRESS, 4 * len(sha512.Register), cached=False)
+            self.bus.add_slave("sha512", self.sha512.bus, region)
 
     def add_csr_bridge(self, **options: Any) -> None:
         """Unregistered, the way from the CPU to a CSR and back would limit the clock."""

@@ -8,8 +8,6 @@ from litex.soc.interconnect.csr import CSR, CSRStatus
 from migen import Cat, If, Memory, Mux, Signal
 from migen.fhdl.specials import READ_FIRST
 
-_SEND_QUEUE_BYTES = 512
-
 
 class Rates(NamedTuple):
     """In baud. A UART that has only one rate has a `high` of 0."""
@@ -30,7 +28,7 @@ class Phy(LiteXModule):
 
 
 class _Queue(LiteXModule):
-    """Bytes in block RAM. Each is overwritten once it has been taken, as it may be part of a key.
+    """Bytes in a RAM. Each is overwritten once it has been taken, as it may be part of a key.
 
     A byte takes three cycles to leave. The RAM is never read while it is written, which spares a bypass.
     """
@@ -66,12 +64,12 @@ class _Queue(LiteXModule):
 
 
 class Uart(LiteXModule):
-    """Its queues hold a whole request and most replies, so the CPU can do other work while they are on the line.
+    """Its queues hold a whole request and the end of a reply, so the CPU can work while those are on the line.
 
     Only the firmware raises the rate. A framing error lowers it at once, whatever the firmware is doing.
     """
 
-    def __init__(self, phy: Phy, receive_queue_bytes: int) -> None:
+    def __init__(self, phy: Phy, receive_queue_bytes: int, send_queue_bytes: int) -> None:
         self._rxtx = CSR(9, name="rxtx")  # a write sends a byte; a read takes one, or has bit 8 set
         self._txfull = CSRStatus(name="txfull", description="A byte written now would be lost.")
         self._txempty = CSRStatus(name="txempty", description="The last stop bit has left.")
@@ -79,7 +77,7 @@ class Uart(LiteXModule):
         self._high = CSR(name="high")  # 1 at the high rate, and 0 at the boot rate
 
         self.received = received = _Queue(receive_queue_bytes, "received")
-        self.unsent = unsent = _Queue(_SEND_QUEUE_BYTES, "unsent")
+        self.unsent = unsent = _Queue(send_queue_bytes, "unsent")
         self.has_byte = received.source.valid
         self.comb += [
             phy.source.connect(received.sink),

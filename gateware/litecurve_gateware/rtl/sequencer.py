@@ -22,7 +22,7 @@ class Reading(NamedTuple):
     """How an instruction's sources are read."""
 
     first: Expression  # the register that port 0 reads as it issues
-    is_at_once: Expression | None  # whether other ports then read the rest, if the RAM has any
+    is_at_once: Expression | None  # whether port 0 then reads no more, if that can happen
     delays: list[Expression]
 
 
@@ -164,7 +164,13 @@ class Sequencer(Module):
         return any_of(~unit.idle for unit in units)
 
     def _reading(self, units: Sequence[Unit], scalar: ScalarRam) -> Reading:
-        return Reading(self._sources[0], None, [])
+        skips_rest = [
+            self._is[op] & ready
+            for unit in units
+            for op, ready in unit.ready.items()
+            if unit.spec.issue_cycles(op) < op.sources and not unit.spec.is_serial
+        ]
+        return Reading(self._sources[0], any_of(skips_rest) if skips_rest else None, [])
 
     def _issue(self, units: Sequence[Unit], scalar: ScalarRam) -> Expression:
         """Hands an instruction to a unit and reads its operands. Returns whether it does in this cycle."""

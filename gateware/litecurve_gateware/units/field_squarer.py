@@ -10,7 +10,7 @@ from ..logic import shifted
 from . import gf2m
 from .contract import Context, Timing, Unit, UnitSpec
 
-_FIELD, _POLYNOMIAL = SpecialField.TRINOMIAL_127, 1 << 127 | 0b11
+_FIELD, _POLYNOMIAL = SpecialField.TRINOMIAL_127, gf2m.TRINOMIAL_127
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,10 @@ class FieldSquarer(UnitSpec):
 
     def working_in(self, field: SpecialField) -> UnitSpec:
         return replace(self, is_used=field is _FIELD)
+
+    def issue_cycles(self, op: Op) -> int:
+        """The second operand equals the first, so it is not read."""
+        return 1
 
     def timing(self, op: Op, field_bits: int) -> Timing:
         return Timing(latency=3, interval=3)

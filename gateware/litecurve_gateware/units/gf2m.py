@@ -7,6 +7,8 @@ from migen import C, Cat, Module
 from ..logic import Expression, shifted, wire, xor_of
 from .contract import UnitSpec
 
+TRINOMIAL_127 = 1 << 127 | 0b11
+
 
 @dataclass(frozen=True)
 class FixedFieldSpec(UnitSpec):

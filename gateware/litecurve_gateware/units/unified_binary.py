@@ -15,6 +15,10 @@ With n = ceil(m / w2) and k = ceil(2m / w1):
     inverse     J = a    S = J    3 .. k+2: steps  k+3: H    write
 
 The paper's Add is a unit of its own, so that it runs beside a product.
+
+In the field of x^127 + x + 1 a product can take several `lanes` of w2 bits in a cycle. With b cut into parts of
+L = n w2 bits, lane i multiplies part i by a x^(iL). That factor costs one XOR for each bit that wraps around, and
+the lanes' sum overflows no further than one lane's. So a further lane needs no rows that reduce.
 """
 
 from collections.abc import Sequence
@@ -28,22 +32,24 @@ from . import gf2m
 from .contract import Context, Stream, Timing, Unit, UnitSpec, keeps_settings
 
 _LEAST_DIGITS = 2  # the second addend arrives in cycle 4
-_LONG_DIGIT = (
-    16  # from here on the quotient bits would set the clock, so like C1 they are found a cycle ahead
-)
+# From here on the quotient bits would set the clock, so like C1 they are found a cycle ahead.
+_LONG_DIGIT = 16
+_TRINOMIAL_BITS = gf2m.degree(gf2m.TRINOMIAL_127)
 
 
 @dataclass(frozen=True)
 class MultiplierInverter(UnitSpec):
     """For m up to `bits`. A cycle takes `w1` steps of an inversion, or `w2` bits of a product.
 
-    If there is a squarer for the field `squared_elsewhere`, this unit takes its instruction in all other fields.
+    If it `has_squarer` beside it for the trinomial's field, it takes that unit's instruction in all other fields.
     """
 
     bits: int
     w1: int
     w2: int
-    squared_elsewhere: SpecialField = SpecialField.NONE
+    has_squarer: bool = False
+    lanes: int = 1
+    in_trinomial_field: bool = False
 
     title = "multiplier/inverter"
     stream = Stream(spacing=MAX_SOURCES, patience=MAX_SOURCES - 1)
@@ -54,7 +60,7 @@ class MultiplierInverter(UnitSpec):
 
     @property
     def products(self) -> tuple[Op, ...]:
-        return Op.BMUL, Op.BMAC, Op.BMAC2, *[Op.BTWIN] * bool(self.squared_elsewhere)
+        return Op.BMUL, Op.BMAC, Op.BMAC2, *[Op.BTWIN] * (self.has_squarer and not self.in_trinomial_field)
 
     @property
     def ops(self) -> tuple[Op, ...]:
@@ -65,11 +71,17 @@ class MultiplierInverter(UnitSpec):
         return self.bits
 
     def working_in(self, field: SpecialField) -> UnitSpec:
-        return replace(self, squared_elsewhere=SpecialField.NONE) if field is self.squared_elsewhere else self
+        return replace(self, in_trinomial_field=field is SpecialField.TRINOMIAL_127)
+
+    @property
+    def lane_bits(self) -> int:
+        """L, above."""
+        return self.w2 * max(_LEAST_DIGITS, -(-_TRINOMIAL_BITS // (self.lanes * self.w2)))
 
     def timing(self, op: Op, field_bits: int) -> Timing:
         if op in self.products:
-            n = max(_LEAST_DIGITS, -(-field_bits // self.w2))
+            bits = self.lane_bits if self.in_trinomial_field and self.lanes > 1 else field_bits
+            n = max(_LEAST_DIGITS, -(-bits // self.w2))
             return Timing(latency=n + 5, interval=max(n, MAX_SOURCES))
         k = -(-2 * field_bits // self.w1)
         return Timing(latency=k + 5, interval=k + 2)
@@ -89,6 +101,10 @@ class MultiplierInverter(UnitSpec):
 
     def build(self) -> Unit:
         return _MultiplierInverterUnit(self)
+
+
+def _rows(digit: Signal, factor: Expression) -> Expression:
+    return xor_of(shifted(gate(digit[i], factor), i) for i in range(len(digit)))
 
 
 class _MultiplierInverterUnit(Unit):
@@ -112,8 +128,11 @@ class _MultiplierInverterUnit(Unit):
         # An inversion brings its operand from J to the top of S as a product with x^(w2 - 1).
         digit = register(w2, "digit")
         window = wire(self, w2, "window", h[bits - w2 :] >> self.product_length.spare)
+        product = _rows(digit, j[:bits])
+        if spec.lanes > 1:
+            window, further = self._lanes(spec, h, j, window)
+            product ^= further
         self.sync += digit.eq(gate(self.taps, window) | shifted(self.loads_inverse, w2 - 1))
-        product = xor_of(shifted(gate(digit[i], j[:bits]), i) for i in range(w2))
 
         # Steps past the 2m-th only shift H, and J starts as many places higher to make up for it.
         first_j = shifted(Cat(*(self.inverse_length.spare == i for i in range(w1))), bits)
@@ -145,14 +164,40 @@ class _MultiplierInverterUnit(Unit):
         self.sync += If(self.starts_product | self.starts_inverse, working.eq(self.address))
         self.deliver(finishing, working)
 
+    def _lanes(
+        self, spec: MultiplierInverter, h: Signal, j: Signal, window: Expression
+    ) -> tuple[Expression, Expression]:
+        """The first lane's next digit, which in other fields is `window`, and the product of the further lanes."""
+        alignment, length = self.bits - _TRINOMIAL_BITS, spec.lane_bits
+        is_used = self.works_in(SpecialField.TRINOMIAL_127)
+        digits = [
+            wire(self, self.w2, "lane_window", h >> alignment + start + length - self.w2)
+            for start in range(0, _TRINOMIAL_BITS, length)
+        ]
+        products = []
+        for lane, coming in enumerate(digits[1:], start=1):
+            digit = register(self.w2, "lane_digit")
+            self.sync += digit.eq(gate(self.taps & is_used, coming))
+            factor = wire(
+                self,
+                _TRINOMIAL_BITS + lane * length,
+                "raised",
+                shifted(j[alignment : self.bits], lane * length),
+            )
+            products.append(_rows(digit, gf2m.reduced(self, factor, gf2m.TRINOMIAL_127)))
+        return Mux(is_used, digits[0], window), shifted(xor_of(products), alignment)
+
     def _schedule(self, spec: MultiplierInverter) -> None:
         """The control signals of the diagram above, each from a register because it has a word of loads."""
         first = self.arrives[0]
         self.configures = first & self.running(Op.BMOD)
         self.loads_digits = first & self.running(*spec.products)
         self.loads_inverse = first & self.running(Op.BINV)
+        bits = self.field_bits
+        if spec.lanes > 1:
+            bits = Mux(self.works_in(SpecialField.TRINOMIAL_127), spec.lane_bits, bits)
         self.submodules.product_length = DigitCounter(
-            self.configures, self.field_bits, self.w2, _LEAST_DIGITS, self.bits
+            self.configures, bits, self.w2, _LEAST_DIGITS, self.bits
         )
         self.submodules.inverse_length = DigitCounter(
             self.configures, shifted(self.field_bits, 1), self.w1, 1, 2 * self.bits
@@ -201,8 +246,8 @@ class _MultiplierInverterUnit(Unit):
             self.ready[Op.BINV].eq(~busy & ~was_busy),
             *(self.ready[op].eq(~busy) for op in spec.products if op is not Op.BTWIN),
         ]
-        if spec.squared_elsewhere:
-            self.comb += self.ready[Op.BTWIN].eq(~busy & ~self.works_in(spec.squared_elsewhere))
+        if spec.has_squarer:
+            self.comb += self.ready[Op.BTWIN].eq(~busy & ~self.works_in(SpecialField.TRINOMIAL_127))
 
     def _unified_rows(self, r: Signal, s: Signal, h: Expression, j: Signal) -> tuple[Signal, ...]:
         """`w1` steps of Yan's algorithm. While C2 stays 0, R holds still and each step reduces S."""

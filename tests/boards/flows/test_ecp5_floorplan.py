@@ -43,16 +43,17 @@ def test_a_multiplier_that_is_longer_than_a_row_turns_back_in_the_next():
     assert columns == rising + rising[:-7:-1]
 
 
-def test_the_multiplier_of_the_25f_fills_its_one_row_in_order():
+@pytest.mark.parametrize(("size", "row"), [(12, "Y13"), (25, "Y13"), (45, "Y22"), (85, "Y34")])
+def test_on_every_chip_a_lone_multiplier_lies_in_one_row_in_order(size, row):
     module = netlist(1, 14)
-    pin_multipliers(module, ["--25k", "--speed", "6"])
+    pin_multipliers(module, [f"--{size}k", "--speed", "6"])
     sites = [cell["attributes"]["BEL"].split("/") for _, cell in sorted(module["cells"].items())]
-    assert [row for _, row, _ in sites] == ["Y13"] * 28
+    assert [row for _, row, _ in sites] == [row] * 28
     columns = [int(column[1:]) for column, _, _ in sites]
     assert columns == sorted(set(columns))
 
 
-@pytest.mark.parametrize(("multipliers", "limbs"), [(0, 0), (1, 14), (2, 14), (1, 28), (3, 8), (4, 14)])
+@pytest.mark.parametrize(("multipliers", "limbs"), [(0, 0), (1, 28), (3, 8), (4, 14)])
 def test_any_other_design_is_left_to_the_placer(multipliers, limbs):
     module = netlist(multipliers, limbs)
     before = copy.deepcopy(module)

@@ -10,7 +10,7 @@ DEPTH = 8
 
 
 def test_a_queue_keeps_the_order_fills_up_and_wipes_what_was_taken():
-    queue, rng = Uart(Phy(Rates(115200)), DEPTH).received, random.Random(0)
+    queue, rng = Uart(Phy(Rates(115200)), DEPTH, DEPTH).received, random.Random(0)
     (memory,) = (special for special in queue._fragment.specials if isinstance(special, Memory))
     given, taken, levels, left = [], [], set(), []
 

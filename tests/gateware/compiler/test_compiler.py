@@ -174,7 +174,7 @@ def test_bad_profiles(text, cure):
 def test_profile_options():
     profile = find_profile("standard, w2=14,w1=2")
     assert profile.name == "standard,w1=2,w2=14"
-    assert MultiplierInverter(163, 2, 14, SpecialField.TRINOMIAL_127) in profile.units
+    assert MultiplierInverter(163, 2, 14, has_squarer=True, lanes=3) in profile.units
 
 
 @pytest.mark.parametrize("paper", FINAL)
