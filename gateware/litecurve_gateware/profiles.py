@@ -84,7 +84,7 @@ def general(prime_bits: int, binary_bits: int, w1: int, w2: int, clock_mhz: int,
     )
 
 
-def _standard(w1: int = 2, w2: int = 0) -> Profile:
+def _standard(w1: int = 1, w2: int = 0) -> Profile:
     """Its lanes bring a product in g2-b127's field down to four cycles, which is all that one read port can use."""
     w2 = w2 or max(w1, 8)
     return general(256, 163, w1, w2, clock_mhz=75, lanes=-(-32 // w2))

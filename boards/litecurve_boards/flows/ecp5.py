@@ -13,9 +13,14 @@ from .flow import Flow, Roms, routed_file
 
 ROW_BITS = 36
 _TIGHT_MHZ = 75
-# VexRiscv asks for two block RAMs, which the 25F needs for the firmware. In LUTs its registers cost some Fmax,
-# so the larger chips leave them as they are.
-_REGISTERS_IN_LUTS = 'setattr -set ram_style "distributed" VexRiscv/m:RegFilePlugin_regFile'
+# VexRiscv asks for two block RAMs, which the 25F needs for the firmware, so there its registers go into LUTs.
+# It ignores what it reads from a register that is being written. Told that this is the new value, Yosys clocks the
+# address rather than the data, which takes the read off the CPU's longest path.
+_REGISTERS = "r:MEMID=*RegFilePlugin_regFile"
+_REGISTERS_IN_LUTS = (
+    f'setattr -set ram_style "distributed" {_REGISTERS}; '
+    f"setparam -set RD_TRANSPARENCY_MASK 2'b11 -set RD_COLLISION_X_MASK 2'b00 {_REGISTERS}"
+)
 
 
 class Ecp5(Flow):
@@ -28,13 +33,14 @@ class Ecp5(Flow):
         # No memory here is read where it is being written, so Yosys need not build a bypass for that. Wide
         # LUTs would save delay, but crowd a chip this full.
         synth, written = f"synth_ecp5 -no-rw-check -nowidelut -top {TOP}", f"-json {TOP}.json"
+        start, rest = synth, ""
         if {"--12k", "--25k"} & set(self.chip):
-            synth = f"{_REGISTERS_IN_LUTS}; {synth}"
+            start, rest = f"{synth} -run :map_ram; {_REGISTERS_IN_LUTS}; {synth}", "map_ram"
         if self.clock_mhz < _TIGHT_MHZ:
-            return f"{synth} {written}"
+            return f"{start} -run {rest}: {written}"
         # ABC lets any path grow as slow as the longest carry chain, and by default takes a wire for 300 ps.
         luts = "techmap -map +/lattice/latches_map.v; abc9 -W 1000 -maxlut 4; clean"
-        return f"{synth} -run :map_luts; {luts}; synth_ecp5 -nowidelut -run map_cells: {written}"
+        return f"{start} -run {rest}:map_luts; {luts}; synth_ecp5 -nowidelut -run map_cells: {written}"
 
     @property
     def routing(self) -> tuple[str, ...]:
