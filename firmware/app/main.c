@@ -1,7 +1,7 @@
 #include "board/board.h"
 #include "link/link.h"
 #include "link/selftest.h"
-#include "random/blinders.h"
+#include "random/random.h"
 
 int main(void) {
     static litecurve_core core;
@@ -10,7 +10,7 @@ int main(void) {
     (void)litecurve_init(&core, board_core_address(), board_await_core, NULL);
     selftest_run(&core, outcomes);
     for (;;) {
-        blinders_refill();
+        random_refill();
         board_wipe_stack();
         link_serve(&core);
     }

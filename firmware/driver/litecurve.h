@@ -64,8 +64,8 @@ typedef struct {
     void (*sleep)(void *context);
     void *context;
     const uint32_t *random;
-    bool is_taken;
     uint8_t tabulated[LC_TABULATED_BYTES]; /* the descriptions of the curves whose tables the core keeps */
+    bool is_taken;
 } litecurve_core;
 
 /* A curve, prepared for the core. Its description must outlive it; reference.md has the format. */
@@ -80,22 +80,24 @@ typedef struct {
     size_t signature_bytes; /* 0 if the curve does not sign on this core */
     /* The rest is private. */
     const struct lc_family *traits;
-    unsigned field_bits, blinding_bits;
+    unsigned blinding_bits;
     bool is_binary;
     uint8_t spare_bits; /* at the top of a private key's first byte, and zero in every key */
-    unsigned operand_shift, result_shift; /* where a number's lowest bit lies in a port */
-    uint32_t top_mask;                    /* the field's bits in a number's last word */
-    size_t field_bytes, field_words, key_words, order_bytes, cofactor_bytes;
+    size_t field_bytes, key_words, order_bytes, cofactor_bytes;
     const uint32_t *surface;
     const uint8_t *description, *modulus, *coefficients, *generator, *order, *cofactor;
     uint32_t p[LC_PRIME_WORDS], n[LC_KEY_WORDS];
-    lc_presets presets;
+    lc_field field;
+#if LC_SIGNS
+    lc_field order_field; /* the integers modulo n */
+#endif
 } litecurve_curve;
 
 /* A call that does not block. It is all private, and holds secrets until it has ended. */
 typedef struct litecurve_call {
     litecurve_status (*algorithm)(struct litecurve_call *call);
-    litecurve_core *core; /* NULL once the call has ended */
+    void (*forget)(struct litecurve_call *call); /* wipes further secrets at the end, or NULL */
+    litecurve_core *core;                        /* NULL once the call has ended */
     const litecurve_curve *curve;
     const uint32_t *random;
     const uint8_t *input;
@@ -119,7 +121,7 @@ typedef struct litecurve_call {
 typedef struct {
     uint32_t scalar[LC_SIGNS ? LC_PRIME_WORDS : 1];
     uint8_t prefix[LC_ED25519_BYTES], public_key[LC_ED25519_BYTES];
-    uint16_t checksum; /* of the three, against a fault while the key is kept */
+    uint32_t checksum; /* of the three, against a fault while the key is kept */
 } litecurve_signing_key;
 
 /* A signature or a verification that does not block. Poll its `call`; the rest is private. */
@@ -129,12 +131,13 @@ typedef struct {
     size_t size, unread;
     bool is_cancelled, lacks_table, is_negated;
     uint8_t attempt, hash_count;
-    uint16_t checksum;
-    uint8_t prefix[LC_ED25519_BYTES], public_key[LC_ED25519_BYTES], commitment[LC_ED25519_BYTES];
+    uint32_t checksum;
     uint32_t numbers[LC_NUMBERS][LC_PRIME_WORDS];
+    uint8_t prefix[LC_ED25519_BYTES], public_key[LC_ED25519_BYTES], commitment[LC_ED25519_BYTES];
     uint32_t random[LC_SIGNING_WORDS]; /* for the nonce, the blinder modulo n, and each multiplication */
     lc_sha512 hashes[LC_HASHES];
-    litecurve_curve order;
+    const lc_field *order; /* the curve's order_field, or `order_again` */
+    lc_field order_again;
 } litecurve_signature_call;
 
 /* Fills `bytes` with secret random ones, and returns 0. Anything else is a failure. */

@@ -9,7 +9,7 @@
 
 #define LC_MAX_SCALAR_WORDS (LITECURVE_MAX_SCALAR_BITS / 32 + 1)
 
-/* The writes that load a curve into the core. Each run takes the next `count` words. */
+/* The writes that load a field into the core. Each run takes the next `count` words. */
 typedef struct {
     unsigned run_count, word_count;
     struct lc_preset_run {
@@ -18,10 +18,19 @@ typedef struct {
     uint32_t words[LC_PRESET_WORDS];
 } lc_presets;
 
+/* A field as the core sees it. */
+typedef struct {
+    unsigned bits;
+    size_t words;
+    unsigned operand_shift, result_shift; /* where a number's lowest bit lies in a port */
+    uint32_t top_mask;                    /* the field's bits in a number's last word */
+    lc_presets presets;                   /* with a curve's coefficients, if it is a curve's field */
+} lc_field;
+
 /* An element between its bytes and the core's ports. */
 typedef struct {
     unsigned tag;
-    uint32_t words[LC_ELEMENT_WORDS]; /* field_words for each coordinate */
+    uint32_t words[LC_ELEMENT_WORDS]; /* the field's words for each coordinate */
 } lc_element;
 
 typedef struct {

@@ -23,7 +23,7 @@ from litecurve_gateware.registers import Register
 # These run before a request is complete or after its reply is ready, so total_cycles leaves them out.
 _UNCOUNTED = (
     *("frame_", "crc32_", "send_escaped", "board_receive", "board_send", "board_drop_received"),
-    *("board_wipe_stack", "blinders_refill", "chacha20_"),
+    *("board_wipe_stack", "random_refill", "next_word", "make_block", "chacha20_", "lc_sha512_", "compress"),
 )
 _FUNCTIONS_SHOWN = 12
 

@@ -15,6 +15,7 @@ from .method_numbers import method_numbers
 from .shared_runs import SharedRuns
 
 SLOT_COUNT = 8
+_KEPT_CURVES_SHARE = 320  # bytes in each KiB of the RAM
 
 
 def application_headers(profile: Profile) -> dict[str, str]:
@@ -65,7 +66,7 @@ def _description(profile: Profile) -> bytes:
 
 def _protocol_header(profile: Profile) -> str:
     numbers = ("VERSION", "MAX_FRAME_BYTES", "ID_BYTES", "HANDLE_BYTES", "ENTROPY_BYTES", "REPLY", "ANY_SLOT")
-    options = ("OVERWRITE", "ONLY_SIGNS", "ONLY_DERIVES", "GENERATED")
+    options = ("OVERWRITE", "ONLY_SIGNS", "ONLY_DERIVES", "GENERATED", "KEPT_CURVE")
     store = ("STORE_VERSION", "STORE_BYTES", "STORE_KEYS", "FIRST_STORED", "PART_BYTES")
     store_fields = ("LABEL_BYTES", "KEY_ID_BYTES", "SALT_BYTES", "KDF_PARAMS_BYTES")
     logins = ("TOKEN_BYTES", "LOGINS", "RESET_SECONDS")
@@ -82,6 +83,7 @@ def _protocol_header(profile: Profile) -> str:
             **{f"NEEDS_{need.name}": need.value for need in protocol.Needs},
             **{f"STATUS_{status.name}": str(status.code) for status in own},
             "SLOT_COUNT": SLOT_COUNT,
+            "KEPT_CURVES_BYTES": _KEPT_CURVES_SHARE * profile.cpu_ram_kib,
             "SELFTEST_COUNT": len(known_answers(profile)),
             "DEVICE_DESCRIPTION": c_string(_description(profile)),
         },

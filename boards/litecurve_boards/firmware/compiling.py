@@ -9,6 +9,7 @@ from litecurve_gateware.profile import Profile
 from ..common.sources import FIRMWARE
 from ..common.tools import BuildError, require, run
 from ..soc.cpu import cpu_of
+from ..soc.soc import SHA512_ADDRESS
 from . import stack
 from .app_headers import application_headers
 from .driver_headers import driver_headers
@@ -42,12 +43,12 @@ _COLD = (
     *(f"driver/curves/{name}.c" for name in ("decompress", "group")),
     "driver/keys/*.c",
     "app/keys/*.c",
-    *(f"app/crypto/{name}.c" for name in ("aead", "drbg", "poly1305")),
+    *(f"app/crypto/{name}.c" for name in ("aead", "poly1305")),
     *(
         f"app/link/{name}.c"
         for name in ("device_commands", "selftest", "signature_commands", "store_commands")
     ),
-    *(f"app/random/{name}.c" for name in ("noise", "random")),
+    "app/random/*.c",
     "app/store/*.c",
 )
 # Shared prologues, and no path written twice. GCC cannot give the first to only some of the joined sources.
@@ -144,7 +145,8 @@ def build(profile: Profile, soc_headers: dict[str, str], folder: Path) -> Firmwa
     ]
     cold, apart = _matching(_COLD), _matching(_SIGNING) if profile.signing_words else []
     joined = [path for path in _matching(_JOINED) if path not in apart]
-    options = (f"-march={cpu_of(profile).architecture}", *_TARGET, *_CODE, *WARNINGS, *INCLUDES)
+    unit = [f"-DLITECURVE_SHA512_UNIT={SHA512_ADDRESS:#x}"] * profile.has_sha512_unit
+    options = (f"-march={cpu_of(profile).architecture}", *_TARGET, *_CODE, *unit, *WARNINGS, *INCLUDES)
     sources = [str(board / "start.S")]
     for (is_joined, is_cold), own in _OPTIONS.items():
         group = [path for path in c_sources() if (path in joined, path in cold) == (is_joined, is_cold)]

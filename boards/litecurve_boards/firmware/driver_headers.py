@@ -18,6 +18,7 @@ from litecurve_gateware.microcode.methods import WINDOW_BITS
 from litecurve_gateware.microcode.prime_field import EXPONENT_WINDOW, multiplier_facts
 from litecurve_gateware.microcode.signatures import Number
 from litecurve_gateware.profile import Profile
+from litecurve_gateware.rtl import sha512
 
 from ..common.c_header import header
 from .c_literals import braced, c_entries, c_members, c_string
@@ -70,7 +71,7 @@ def _signature_room(profile: Profile) -> dict[str, int]:
         "LC_MULTIPLICATIONS": profile.nonce_multiplications,
         "LC_FRESH_WORDS": blinding.FRESH_WORDS,
         "LC_SIGNING_WORDS": max(1, profile.signing_words),
-        "LC_ED25519_BYTES": 33 if has_ed25519 else 1,
+        "LC_ED25519_BYTES": 32 if has_ed25519 else 1,
         "LC_HASHES": 3 if has_ed25519 else 1,
     }
 
@@ -87,8 +88,8 @@ def _most_bytes(support: Support) -> tuple[int, int, int]:
 
 
 def _tabulated_bytes(supports: Iterable[Support]) -> int:
-    """The driver keeps a description for each comb's table."""
-    return sum(_most_bytes(support)[-1] for support in supports if support.comb)
+    """The driver keeps a description for each comb's table. Each begins at a word, to be compared quickly."""
+    return sum(4 * _words_for(8 * _most_bytes(support)[-1]) for support in supports if support.comb)
 
 
 def _profile_header(profile: Profile) -> str:
@@ -175,6 +176,7 @@ def _core_header(profile: Profile) -> str:
             **{f"LC_REGISTER_{register.name}": register.offset for register in registers.Register},
             **_named("STATUS", registers.Status),
             **{f"LC_PORT_{name}": port.value for name, port in registers.Port.__members__.items()},
+            **_named("SHA512", sha512.Register),
             **_named("NUMBER", Number),
             **{f"LC_HAS_{scheme.upper()}": 1 for scheme in schemes},
             **_named("PARAMETER", isa.Parameter),

@@ -128,8 +128,8 @@ def _ecdsa(curve: Curve, private: int, digest: bytes, fresh: list[int]) -> bytes
     n, z = curve.key_order(), int.from_bytes(digest)
     words = b"".join(word.to_bytes(4, "little") for word in fresh)
     hashed = bytes(2) + words + private.to_bytes(32, "little") + z.to_bytes(32, "little")
-    nonce = int.from_bytes(hashlib.sha512(hashed).digest(), "little") % n
-    point = reference.scalar_mult(curve, nonce, curve.generator)
+    nonce = int.from_bytes(hashlib.sha512(hashed).digest(), "little") ^ int.from_bytes(words, "little")
+    point = reference.scalar_mult(curve, nonce % n, curve.generator)
     assert isinstance(point, Point)
     r = point.x % n
     s = (z + r * private) * pow(nonce, -1, n) % n

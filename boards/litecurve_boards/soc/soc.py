@@ -23,7 +23,7 @@ from .uart import Phy, Uart
 
 _CORE_ADDRESS = 0x8000_0000
 _SLEEPER_ADDRESS = 0x9000_0000
-_SHA512_ADDRESS = 0xA000_0000
+SHA512_ADDRESS = 0xA000_0000
 # Enough to keep the line busy while the CPU makes new random numbers. A SHA-512 unit makes them so much sooner
 # that the queue can leave its block RAM to the unit's constants.
 _SEND_QUEUE_BYTES = {False: 512, True: 64}
@@ -88,7 +88,7 @@ class LiteCurveSoC(SoCCore):
             self.bus.add_slave(name, bus, SoCRegion(origin, size, cached=False))
         if profile.has_sha512_unit:
             self.sha512 = sha512.Sha512Unit()
-            region = SoCRegion(_SHA512_ADDRESS, 4 * len(sha512.Register), cached=False)
+            region = SoCRegion(SHA512_ADDRESS, 4 * len(sha512.Register), cached=False)
             self.bus.add_slave("sha512", self.sha512.bus, region)
 
     def add_csr_bridge(self, **options: Any) -> None:

@@ -22,8 +22,8 @@ volatile void *board_core_address(void) { return &REGISTER(SOC_LITECURVE_BASE); 
 
 void board_await_core(void *unused) {
     (void)unused;
+    board_keep_alive(); /* first, as the core is still at work */
     sleep_until(SOC_EVENT_CORE_DONE | SOC_EVENT_TICK);
-    board_keep_alive();
 }
 
 bool board_has_just_started(void) {

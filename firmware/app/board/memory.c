@@ -1,11 +1,9 @@
 #include "memory.h"
 
+#include "core/number.h"
+
 void *memcpy(void *to, const void *from, size_t size) {
-    unsigned char *out = to;
-    const unsigned char *in = from;
-    for (size_t i = 0; i < size; i++) {
-        out[i] = in[i];
-    }
+    lc_copy_bytes(to, from, size);
     return to;
 }
 

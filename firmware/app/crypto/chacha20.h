@@ -1,4 +1,4 @@
-/* The block function of RFC 8439. It is much quicker here than the DRBG. */
+/* The block function of RFC 8439. */
 #ifndef CHACHA20_H
 #define CHACHA20_H
 

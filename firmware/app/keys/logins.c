@@ -1,16 +1,22 @@
 #include "logins.h"
 
 #include "board/memory.h"
+#include "keys/slots.h"
 
 /* In the order of their last use, the latest last. */
 static uint8_t tokens[PROTOCOL_LOGINS][PROTOCOL_TOKEN_BYTES];
 static unsigned count;
 
-static void end(unsigned login) {
+static void remove_token(unsigned login) {
     for (count--; login < count; login++) {
         memcpy(tokens[login], tokens[login + 1], PROTOCOL_TOKEN_BYTES);
     }
     litecurve_wipe(tokens[count], PROTOCOL_TOKEN_BYTES);
+}
+
+static void end(unsigned login) {
+    remove_token(login);
+    slots_empty(slots_spare());
 }
 
 void logins_open(const uint8_t token[PROTOCOL_TOKEN_BYTES]) {
@@ -27,7 +33,7 @@ bool logins_check(const uint8_t token[PROTOCOL_TOKEN_BYTES]) {
             difference |= tokens[login][i] ^ token[i];
         }
         if (difference == 0) {
-            end(login);
+            remove_token(login);
             logins_open(token);
             return true;
         }
@@ -38,8 +44,9 @@ bool logins_check(const uint8_t token[PROTOCOL_TOKEN_BYTES]) {
 void logins_end_latest(void) { end(count - 1); }
 
 void logins_end_all(void) {
-    litecurve_wipe(tokens, sizeof tokens);
-    count = 0;
+    while (count != 0) {
+        logins_end_latest();
+    }
 }
 
 bool logins_are_open(void) { return count != 0; }

@@ -2,12 +2,6 @@
 
 #include "board/memory.h"
 
-/* Each slot keeps its curve prepared. The widest fields' would not fit the RAM: those slots share the spare
- * one, and prepare it for every use, so that a request's time still owes nothing to earlier ones. */
-#define SHARES_CURVE (SLOT_COUNT * sizeof(litecurve_curve) > 11 * 512)
-#define SPARE (SHARES_CURVE ? 0 : SLOT_COUNT)
-
-static litecurve_curve curves[SPARE + 1];
 static key_slot slots[SLOT_COUNT + 1]; /* the last is the spare one */
 static bool makes_tentative;
 
@@ -38,7 +32,7 @@ int slots_choose(key_slot **chosen, uint8_t number, bool overwrite) {
 void slots_empty(key_slot *slot) {
     litecurve_wipe(slot->private_key, sizeof slot->private_key);
     litecurve_wipe(&slot->signing_key, sizeof slot->signing_key);
-    slot->occupied = false;
+    slot->occupied = slot->has_signing_key = false;
 }
 
 int slots_erase(uint8_t number) {
@@ -50,26 +44,27 @@ int slots_erase(uint8_t number) {
     return number < SLOT_COUNT || number == PROTOCOL_ANY_SLOT ? LITECURVE_OK : STATUS_BAD_SLOT;
 }
 
-void slots_fill(key_slot *slot, const uint8_t *id, const uint8_t *description, size_t description_bytes,
-                const uint8_t *private_key) {
+void slots_fill(key_slot *slot, const uint8_t *id, kept_curve *kept, const uint8_t *private_key) {
     slots_empty(slot);
+    slot->occupied = true;
     slot->is_tentative = makes_tentative;
     memcpy(slot->id, id, sizeof slot->id);
-    memcpy(slot->description, description, description_bytes);
-    slot->description_bytes = (uint16_t)description_bytes;
-    slot->curve = &curves[SHARES_CURVE ? SPARE : slots_number(slot)];
-    slot->occupied = litecurve_parse_curve(slot->curve, slot->description, description_bytes) == LITECURVE_OK;
-    memcpy(slot->private_key, private_key, slot->occupied ? slot->curve->private_bytes : 0);
+    slot->description_bytes = (uint16_t)kept->curve.description_bytes;
+    memcpy(slot->description, kept->description, slot->description_bytes);
+    memcpy(slot->private_key, private_key, kept->curve.private_bytes);
+    slot->kept = kept;
+    slot->bit = (uint16_t)(1u << slots_number(slot));
+    kept->slots |= slot->bit;
 }
 
-const litecurve_curve *slots_curve(const key_slot *slot) {
-    if (SHARES_CURVE) {
-        (void)litecurve_parse_curve(slot->curve, slot->description, slot->description_bytes);
+const litecurve_curve *slots_curve(key_slot *slot) {
+    if (!(slot->kept->slots & slot->bit)) {
+        (void)kept_curves_find(&slot->kept, slot->description,
+                               slot->description_bytes); /* it passed before */
+        slot->kept->slots |= slot->bit;
     }
-    return slot->curve;
+    return kept_curves_use(slot->kept);
 }
-
-litecurve_curve *slots_spare_curve(void) { return &curves[SPARE]; }
 
 key_slot *slots_spare(void) { return &slots[SLOT_COUNT]; }
 

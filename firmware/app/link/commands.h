@@ -20,8 +20,10 @@ typedef struct {
     size_t left;         /* and its length, without a token */
     uint8_t *reply;
     size_t reply_size;
-    uint32_t preparing_cycles; /* the core's, kept here as the driver counts only its last call */
-    int store_state;           /* what store_open gave, if the command needs the flash */
+    uint32_t preparing_cycles;    /* the core's, kept here as the driver counts only its last call */
+    int store_state;              /* what store_open gave, if the command needs the flash */
+    kept_curve *kept;             /* the request's curve, */
+    const litecurve_curve *curve; /* and its prepared form */
     bool is_logged_in;
     bool describes_device; /* the reply is then DEVICE_DESCRIPTION, which is sent from the ROM */
 } command_call;
@@ -63,24 +65,25 @@ static inline bool is_stored(const uint8_t *handle) { return position_of(handle)
 bool is_just_after_power_on(void);
 
 /* key_commands.c */
-int take_curve(command_call *call, litecurve_curve *curve);
-/* By its handle. A stored key is unsealed into the spare slot. */
+/* Sets the call's `kept` and `curve`. */
+int take_curve(command_call *call);
+/* By its handle. It sets the call's `curve`. A stored key is unsealed into the spare slot. */
 int take_key(command_call *call, key_slot **slot);
 /* Replies with the handle. Without a `slot`, the request begins with the number of one. */
 int make_key(command_call *call, bool generates, key_slot *slot);
-int reply_with_public_key(command_call *call, const litecurve_curve *curve, const uint8_t *private_key);
+int reply_with_public_key(command_call *call, const uint8_t *private_key);
 /* `count` random words, or NULL if the noise source has failed. */
 const uint32_t *take_blinders(const command_call *call, size_t count);
 /* Gives zeros on a curve that does not sign. */
-int prepare_signing(command_call *call, litecurve_signing_key *key, const litecurve_curve *curve,
-                    const uint8_t *private_key);
+int prepare_signing(command_call *call, litecurve_signing_key *key, const uint8_t *private_key);
 
 /* signature_commands.c: ends a call that awaits more of its message, if there is one, and so frees the core.
  */
 void abandon_message(litecurve_core *core);
 
 /* store_commands.c */
-int unseal(key_slot *slot, const uint8_t *handle);
+/* Into the spare slot, unless that has the key already. */
+int unseal(const uint8_t *handle);
 int erase_stored(const uint8_t *handle);
 
 #endif

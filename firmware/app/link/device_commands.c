@@ -4,7 +4,6 @@
 #include "link/commands.h"
 #include "link/frame.h"
 #include "link/selftest.h"
-#include "random/blinders.h"
 #include "random/noise.h"
 #include "random/random.h"
 
@@ -18,7 +17,6 @@ int command_hello(command_call *call) {
     since_power_on = since_power_on == NO_CONNECTION_YET ? FIRST_CONNECTION : LATER;
     slots_drop_tentative();
     random_add_host_entropy(call->body);
-    blinders_add_host_entropy(call->body);
     call->describes_device = true;
     return LITECURVE_OK;
 }

@@ -55,12 +55,9 @@ int dispatch(command_call *call, uint8_t code) {
     if (status == LITECURVE_OK) {
         status = row->run(call);
     }
-    /* No key stays unsealed between requests, and without a login nothing stays that could unseal one. */
-    if (needs & (NEEDS_FLASH | NEEDS_OPTIONAL_LOGIN)) {
-        slots_empty(slots_spare());
-        if (!logins_are_open()) {
-            store_lock();
-        }
+    /* Without a login, nothing stays that could unseal a key. */
+    if (needs & (NEEDS_FLASH | NEEDS_OPTIONAL_LOGIN) && !logins_are_open()) {
+        store_lock();
     }
     return status;
 }

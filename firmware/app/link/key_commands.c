@@ -1,25 +1,25 @@
 /* The commands that make, use and erase keys, but for signing. */
 #include "link/commands.h"
-#include "random/blinders.h"
 #include "random/random.h"
 
-int take_curve(command_call *call, litecurve_curve *curve) {
-    litecurve_status status = litecurve_parse_curve(curve, call->body, call->left);
+int take_curve(command_call *call) {
+    int status = kept_curves_find(&call->kept, call->body, call->left);
     if (status == LITECURVE_OK) {
-        take(call, curve->description_bytes);
+        call->curve = kept_curves_use(call->kept);
+        take(call, call->curve->description_bytes);
     }
     return status;
 }
 
 int take_key(command_call *call, key_slot **slot) {
     const uint8_t *handle = take(call, PROTOCOL_HANDLE_BYTES);
-    if (is_stored(handle)) {
-        return unseal(*slot = slots_spare(), handle);
+    *slot = slots_spare();
+    int status = is_stored(handle) ? unseal(handle) : slots_find(slot, handle[0]);
+    if (status != LITECURVE_OK) {
+        return status;
     }
-    int status = slots_find(slot, handle[0]);
-    return status == LITECURVE_OK && memcmp((*slot)->id, handle + 1, PROTOCOL_ID_BYTES) != 0
-               ? STATUS_STALE_KEY
-               : status;
+    call->curve = slots_curve(*slot);
+    return memcmp((*slot)->id, handle + 1, PROTOCOL_ID_BYTES) == 0 ? LITECURVE_OK : STATUS_STALE_KEY;
 }
 
 static void reply_with_handle(command_call *call, const key_slot *slot) {
@@ -28,12 +28,12 @@ static void reply_with_handle(command_call *call, const key_slot *slot) {
 }
 
 int command_scalar_mult(command_call *call) {
-    litecurve_curve *curve = slots_spare_curve();
     const uint8_t *options = take(call, 3);
-    int status = take_curve(call, curve);
+    int status = take_curve(call);
     if (status != LITECURVE_OK) {
         return status;
     }
+    const litecurve_curve *curve = call->curve;
     unsigned bits = (unsigned)options[1] << 8 | options[2];
     const uint8_t *scalar = take(call, (bits + 7) / 8), *element = take_rest(call, curve->element_bytes);
     if (scalar == NULL || element == NULL) {
@@ -44,26 +44,26 @@ int command_scalar_mult(command_call *call) {
 }
 
 const uint32_t *take_blinders(const command_call *call, size_t count) {
-    return call->known_blinders != NULL ? call->known_blinders : blinders_take(count);
+    return call->known_blinders != NULL ? call->known_blinders : random_take(count);
 }
 
-static bool blind(const command_call *call, const litecurve_curve *curve) {
+static bool blind(const command_call *call) {
     if (!LC_COUNTERMEASURES) {
         return true;
     }
-    const uint32_t *random = take_blinders(call, litecurve_random_words(curve));
+    const uint32_t *random = take_blinders(call, litecurve_random_words(call->curve));
     litecurve_blind_next(call->core, random);
     return random != NULL;
 }
 
 /* The end of both kinds of exchange. */
-static int agree(command_call *call, const litecurve_curve *curve, const uint8_t *private_key,
-                 const uint8_t *cofactor) {
+static int agree(command_call *call, const uint8_t *private_key, const uint8_t *cofactor) {
+    const litecurve_curve *curve = call->curve;
     const uint8_t *peer = take_rest(call, curve->element_bytes);
     if (private_key == NULL || *cofactor > 1 || peer == NULL) {
         return STATUS_BAD_REQUEST;
     }
-    if (!blind(call, curve)) {
+    if (!blind(call)) {
         return STATUS_NOISE_FAILED;
     }
     return litecurve_raw_shared_secret(call->core, extend_reply(call, curve->secret_bytes), curve,
@@ -71,10 +71,9 @@ static int agree(command_call *call, const litecurve_curve *curve, const uint8_t
 }
 
 int command_exchange_once(command_call *call) {
-    litecurve_curve *curve = slots_spare_curve();
     const uint8_t *cofactor = take(call, 1);
-    int status = take_curve(call, curve);
-    return status == LITECURVE_OK ? agree(call, curve, take(call, curve->private_bytes), cofactor) : status;
+    int status = take_curve(call);
+    return status == LITECURVE_OK ? agree(call, take(call, call->curve->private_bytes), cofactor) : status;
 }
 
 int command_exchange(command_call *call) {
@@ -83,19 +82,18 @@ int command_exchange(command_call *call) {
     if (status != LITECURVE_OK) {
         return status;
     }
-    return slot->usage & PROTOCOL_ONLY_SIGNS
-               ? STATUS_WRONG_USAGE
-               : agree(call, slots_curve(slot), slot->private_key, take(call, 1));
+    return slot->usage & PROTOCOL_ONLY_SIGNS ? STATUS_WRONG_USAGE
+                                             : agree(call, slot->private_key, take(call, 1));
 }
 
-int prepare_signing(command_call *call, litecurve_signing_key *key, const litecurve_curve *curve,
-                    const uint8_t *private_key) {
+int prepare_signing(command_call *call, litecurve_signing_key *key, const uint8_t *private_key) {
+    const litecurve_curve *curve = call->curve;
     if (!LC_SIGNS || curve->signature_bytes == 0) {
         litecurve_wipe(key, sizeof *key);
         return LITECURVE_OK;
     }
     bool multiplies = curve->public_bytes != curve->element_bytes; /* as Ed25519 does */
-    if (multiplies && !blind(call, curve)) {
+    if (multiplies && !blind(call)) {
         return STATUS_NOISE_FAILED;
     }
     litecurve_status status = litecurve_prepare_signing_key(call->core, key, curve, private_key);
@@ -111,9 +109,9 @@ static bool are_options(uint8_t options) {
 
 /* A slot's old key stays until the new one is known to be good. */
 int make_key(command_call *call, bool generates, key_slot *slot) {
-    litecurve_curve *curve = slots_spare_curve();
-    const uint8_t *number = take(call, slot == NULL), *options = take(call, 1), *description = call->body;
-    int status = are_options(*options) ? take_curve(call, curve) : STATUS_BAD_REQUEST;
+    const uint8_t *number = take(call, slot == NULL), *options = take(call, 1);
+    int status = are_options(*options) ? take_curve(call) : STATUS_BAD_REQUEST;
+    const litecurve_curve *curve = call->curve;
     if (status != LITECURVE_OK || curve->private_bytes == 0) {
         return status != LITECURVE_OK ? status : LITECURVE_NO_ORDER;
     }
@@ -130,11 +128,12 @@ int make_key(command_call *call, bool generates, key_slot *slot) {
     litecurve_signing_key signing_key;
     status = generates ? random_private_key(drawn, curve) : (int)litecurve_check_private(curve, given);
     if (status == LITECURVE_OK) {
-        status = prepare_signing(call, &signing_key, curve, private_key);
+        status = prepare_signing(call, &signing_key, private_key);
     }
     if (status == LITECURVE_OK) {
-        slots_fill(slot, call->id, description, curve->description_bytes, private_key);
+        slots_fill(slot, call->id, call->kept, private_key);
         slot->signing_key = signing_key;
+        slot->has_signing_key = true;
         slot->usage = *options & (uint8_t)~PROTOCOL_OVERWRITE;
         reply_with_handle(call, slot);
     }
@@ -157,28 +156,27 @@ int command_key(command_call *call) {
     return status;
 }
 
-int reply_with_public_key(command_call *call, const litecurve_curve *curve, const uint8_t *private_key) {
-    if (!blind(call, curve)) {
+int reply_with_public_key(command_call *call, const uint8_t *private_key) {
+    if (!blind(call)) {
         return STATUS_NOISE_FAILED;
     }
-    return litecurve_public_key(call->core, extend_reply(call, curve->public_bytes), curve, private_key);
+    uint8_t *public_key = extend_reply(call, call->curve->public_bytes);
+    return litecurve_public_key(call->core, public_key, call->curve, private_key);
 }
 
 int command_public(command_call *call) {
     key_slot *slot;
     int status = take_key(call, &slot);
-    return status == LITECURVE_OK ? reply_with_public_key(call, slots_curve(slot), slot->private_key)
-                                  : status;
+    return status == LITECURVE_OK ? reply_with_public_key(call, slot->private_key) : status;
 }
 
 int command_public_once(command_call *call) {
-    litecurve_curve *curve = slots_spare_curve();
-    int status = take_curve(call, curve);
+    int status = take_curve(call);
     if (status != LITECURVE_OK) {
         return status;
     }
-    return call->left == curve->private_bytes ? reply_with_public_key(call, curve, call->body)
-                                              : STATUS_BAD_REQUEST;
+    return call->left == call->curve->private_bytes ? reply_with_public_key(call, call->body)
+                                                    : STATUS_BAD_REQUEST;
 }
 
 int command_usage(command_call *call) {

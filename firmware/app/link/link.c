@@ -9,7 +9,8 @@ enum { VERSION_AT, CODE_AT, ID_AT, REQUEST_BODY_AT = ID_AT + PROTOCOL_ID_BYTES }
 enum {
     CORE_CYCLES_AT = REQUEST_BODY_AT,
     TOTAL_CYCLES_AT = CORE_CYCLES_AT + FRAME_NUMBER_BYTES,
-    BODY_AT = TOTAL_CYCLES_AT + FRAME_NUMBER_BYTES
+    BODY_AT = TOTAL_CYCLES_AT + FRAME_NUMBER_BYTES,
+    PADDING_BYTES = -BODY_AT & 3
 };
 
 _Static_assert(BODY_AT + LARGER(sizeof DEVICE_DESCRIPTION, COMMAND_MAX_REPLY_BYTES) + FRAME_CRC_BYTES <=
@@ -17,7 +18,9 @@ _Static_assert(BODY_AT + LARGER(sizeof DEVICE_DESCRIPTION, COMMAND_MAX_REPLY_BYT
                "reply too long");
 
 static frame request;
-static uint8_t reply[BODY_AT + COMMAND_MAX_REPLY_BYTES];
+/* Its body begins at a word, to be copied and wiped quickly. */
+static _Alignas(4) uint8_t padded_reply[PADDING_BYTES + BODY_AT + COMMAND_MAX_REPLY_BYTES];
+static uint8_t *const reply = padded_reply + PADDING_BYTES;
 static size_t reply_size, description_size;
 static uint8_t answered_crc[FRAME_CRC_BYTES];
 
@@ -32,7 +35,7 @@ static bool has_granted_high_rate(void) {
 }
 
 static void prepare_reply(litecurve_core *core) {
-    litecurve_wipe(reply, reply_size); /* it may have been a secret */
+    litecurve_wipe(padded_reply, PADDING_BYTES + reply_size); /* it may have been a secret */
     board_begin_request();
     core->cycles = 0;
     command_call call = {

@@ -3,7 +3,7 @@
 #include "board/board.h"
 #include "board/memory.h"
 #include "link/commands.h"
-#include "random/blinders.h"
+#include "random/random.h"
 
 /* A request, and the status and reply that it must get. They are spelled as runs of KNOWN_BYTES, in which a
  * curve or a key that several tests use stands only once. */
@@ -19,8 +19,9 @@ typedef struct {
 #include "known_answers.h"
 
 static const known_answer known_answers[SELFTEST_COUNT] = {KNOWN_ANSWERS};
-static const uint32_t blinders[BLINDERS_MOST_WORDS] = {KNOWN_BLINDERS};
+static const uint32_t blinders[RANDOM_POOL_WORDS] = {KNOWN_BLINDERS};
 static const known_run runs[] = {KNOWN_RUNS};
+static const uint8_t no_id[PROTOCOL_ID_BYTES];
 static bool passed;
 
 /* Returns how many bytes the next `count` runs have. */
@@ -40,7 +41,8 @@ void selftest_run(litecurve_core *core, uint8_t outcomes[SELFTEST_COUNT]) {
     for (size_t i = 0; i < SELFTEST_COUNT; i++) {
         const known_answer *test = &known_answers[i];
         uint8_t bytes[KNOWN_MOST_BYTES], reply[LITECURVE_MAX_ELEMENT_BYTES];
-        command_call call = {.core = core, .known_blinders = blinders, .body = bytes, .reply = reply};
+        command_call call = {
+            .core = core, .known_blinders = blinders, .id = no_id, .body = bytes, .reply = reply};
         call.left = spell(bytes, &next, test->body_runs);
         core->cycles = 0;
         int status = test->compute(&call);

@@ -10,8 +10,8 @@ static struct {
     litecurve_signature_call driver;
     bool is_waiting;
     size_t reply_size;
-    uint8_t id[PROTOCOL_ID_BYTES];
     uint8_t signature[LITECURVE_MAX_SIGNATURE_BYTES];
+    uint8_t id[PROTOCOL_ID_BYTES];
 } open;
 
 static int run_on(void) {
@@ -63,11 +63,10 @@ static int give_blinders(void *context, uint8_t *bytes, size_t size) {
     return random == NULL;
 }
 
-static int sign(command_call *call, const litecurve_curve *curve, const litecurve_signing_key *key,
-                const message_start *message) {
-    open.reply_size = curve->signature_bytes;
-    litecurve_start_sign(&open.driver, call->core, open.signature, curve, key, message->whole, message->size,
-                         give_blinders, call);
+static int sign(command_call *call, const litecurve_signing_key *key, const message_start *message) {
+    open.reply_size = call->curve->signature_bytes;
+    litecurve_start_sign(&open.driver, call->core, open.signature, call->curve, key, message->whole,
+                         message->size, give_blinders, call);
     return go_on(call);
 }
 
@@ -84,57 +83,63 @@ int command_sign(command_call *call) {
     if (!take_message(call, &message)) {
         return STATUS_BAD_REQUEST;
     }
-    if (slot == slots_spare()) { /* the other slots keep their keys prepared */
-        status = prepare_signing(call, &slot->signing_key, slot->curve, slot->private_key);
+    if (!slot->has_signing_key) { /* a stored key, which was just unsealed */
+        status = prepare_signing(call, &slot->signing_key, slot->private_key);
+        slot->has_signing_key = status == LITECURVE_OK;
     }
-    return status == LITECURVE_OK ? sign(call, slots_curve(slot), &slot->signing_key, &message) : status;
+    return status == LITECURVE_OK ? sign(call, &slot->signing_key, &message) : status;
 }
 
-static int take_signing_curve(command_call *call, litecurve_curve *curve) {
-    int status = take_curve(call, curve);
-    return status == LITECURVE_OK && curve->signature_bytes == 0 ? LITECURVE_UNSUPPORTED : status;
-}
-
-/* For a message that comes in parts: the curve's description must then outlive this request. */
-static void keep_curve(litecurve_curve *curve, const uint8_t *description) {
-    const uint8_t *kept = memcpy(slots_spare()->description, description, curve->description_bytes);
-    (void)litecurve_parse_curve(curve, kept, curve->description_bytes);
+static int take_signing_curve(command_call *call) {
+    int status = take_curve(call);
+    return status == LITECURVE_OK && call->curve->signature_bytes == 0 ? LITECURVE_UNSUPPORTED : status;
 }
 
 int command_sign_once(command_call *call) {
-    litecurve_curve *curve = slots_spare_curve();
-    const uint8_t *description = call->body;
-    int status = take_signing_curve(call, curve);
+    int status = take_signing_curve(call);
     if (status != LITECURVE_OK) {
         return status;
     }
-    const uint8_t *private_key = take(call, curve->private_bytes);
+    const uint8_t *private_key = take(call, call->curve->private_bytes);
     message_start message;
     if (private_key == NULL || !take_message(call, &message)) {
         return STATUS_BAD_REQUEST;
     }
-    if (message.whole == NULL) {
-        keep_curve(curve, description);
-    }
     litecurve_signing_key key;
-    status = prepare_signing(call, &key, curve, private_key);
-    return status == LITECURVE_OK ? sign(call, curve, &key, &message) : status;
+    status = prepare_signing(call, &key, private_key);
+    return status == LITECURVE_OK ? sign(call, &key, &message) : status;
+}
+
+/* In place of its curve, a verification may give the id of the last one that brought it. */
+static int take_curve_or_name(command_call *call) {
+    if (*call->body != PROTOCOL_KEPT_CURVE) {
+        int status = take_signing_curve(call);
+        if (status == LITECURVE_OK) {
+            kept_curves_give_name(call->kept, call->id);
+        }
+        return status;
+    }
+    const uint8_t *tagged_name = take(call, 1 + PROTOCOL_ID_BYTES);
+    if (tagged_name == NULL) {
+        return STATUS_BAD_REQUEST;
+    }
+    if ((call->kept = kept_curves_named(tagged_name + 1)) == NULL) {
+        return STATUS_CURVE_NOT_KEPT;
+    }
+    call->curve = kept_curves_use(call->kept);
+    return LITECURVE_OK;
 }
 
 int command_verify(command_call *call) {
-    litecurve_curve *curve = slots_spare_curve();
-    const uint8_t *description = call->body;
-    int status = take_signing_curve(call, curve);
+    int status = take_curve_or_name(call);
     if (status != LITECURVE_OK) {
         return status;
     }
+    const litecurve_curve *curve = call->curve;
     const uint8_t *public_key = take(call, curve->public_bytes + curve->signature_bytes);
     message_start message;
     if (public_key == NULL || !take_message(call, &message)) {
         return STATUS_BAD_REQUEST;
-    }
-    if (message.whole == NULL) {
-        keep_curve(curve, description);
     }
     open.reply_size = 0;
     litecurve_start_verify(&open.driver, call->core, curve, public_key, public_key + curve->public_bytes,

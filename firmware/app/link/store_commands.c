@@ -181,49 +181,70 @@ int command_store_read(command_call *call) {
     return status;
 }
 
-int unseal(key_slot *slot, const uint8_t *handle) {
+static int unseal_anew(key_slot *slot, const uint8_t *handle) {
     record found;
     int status = store_read(&found, position_of(handle), handle + 1);
     if (status != LITECURVE_OK) {
         return status;
     }
     size_t description_at = sizeof(record_key) + found.key.public_key_bytes;
-    size_t description_bytes = found.public_bytes - description_at;
-    if (description_bytes <= LITECURVE_MAX_CURVE_BYTES &&
-        found.public_bytes + LITECURVE_MAX_PRIVATE_BYTES <= RECORD_BODY_BYTES) {
-        slots_fill(slot, handle + 1, found.body + description_at, description_bytes,
-                   found.body + found.public_bytes);
-        slot->usage = found.key.usage & (uint8_t)~PROTOCOL_GENERATED;
+    kept_curve *kept;
+    if (found.public_bytes + LITECURVE_MAX_PRIVATE_BYTES > RECORD_BODY_BYTES ||
+        kept_curves_find(&kept, found.body + description_at, found.public_bytes - description_at) !=
+            LITECURVE_OK) {
+        return LITECURVE_UNSUPPORTED;
     }
-    return slot->occupied ? LITECURVE_OK : LITECURVE_UNSUPPORTED;
+    slots_fill(slot, handle + 1, kept, found.body + found.public_bytes);
+    slot->usage = found.key.usage & (uint8_t)~PROTOCOL_GENERATED;
+    return LITECURVE_OK;
 }
 
-int erase_stored(const uint8_t *handle) { return store_erase(position_of(handle), handle + 1); }
+int unseal(const uint8_t *handle) {
+    static uint8_t last_number;
+    key_slot *slot = slots_spare();
+    if (slot->occupied && last_number == *handle && memcmp(slot->id, handle + 1, sizeof slot->id) == 0) {
+        return LITECURVE_OK;
+    }
+    slots_empty(slot);
+    last_number = *handle;
+    return unseal_anew(slot, handle);
+}
 
-static int add_key(command_call *call, bool generates) {
+int erase_stored(const uint8_t *handle) {
+    slots_empty(slots_spare());
+    return store_erase(position_of(handle), handle + 1);
+}
+
+static int seal_new_key(command_call *call, bool generates, key_slot *slot) {
     const uint8_t *names = take(call, NAMES_BYTES), *options = call->body;
     if (names[0] == 0 || names[PROTOCOL_LABEL_BYTES] > PROTOCOL_KEY_ID_BYTES) {
         return STATUS_BAD_REQUEST;
     }
-    key_slot *slot = slots_spare();
     int status = make_key(call, generates, slot);
-    status = status != LITECURVE_OK ? status : reply_with_public_key(call, slot->curve, slot->private_key);
+    status = status != LITECURVE_OK ? status : reply_with_public_key(call, slot->private_key);
     if (status != LITECURVE_OK) {
         return status;
     }
     store_key key = {
         .names = names,
         .public_key = call->reply + PROTOCOL_HANDLE_BYTES,
-        .public_key_bytes = slot->curve->public_bytes,
+        .public_key_bytes = call->curve->public_bytes,
         .description = slot->description,
         .description_bytes = slot->description_bytes,
         .private_key = slot->private_key,
-        .private_bytes = slot->curve->private_bytes,
+        .private_bytes = call->curve->private_bytes,
         .usage = slot->usage | (generates ? PROTOCOL_GENERATED : 0),
         .overwrites = *options & PROTOCOL_OVERWRITE,
     };
     status = store_add(&key, call->reply, call->reply + 1);
     call->reply[0] += PROTOCOL_FIRST_STORED;
+    return status;
+}
+
+/* It passes through the spare slot, where the key that it replaces must not stay either. */
+static int add_key(command_call *call, bool generates) {
+    int status = seal_new_key(call, generates, slots_spare());
+    slots_empty(slots_spare());
     return status;
 }
 

@@ -33,17 +33,13 @@ static inline const uint32_t *write_words(volatile uint32_t *to, const uint32_t 
     return end;
 }
 
-/* A small CPU shifts by one place a cycle. So a few bits pass between words through the lower one's top byte,
- * which is a shift by 24 for nothing. It is volatile, or the compiler would turn it back into that shift. */
-#define TOP_BYTE(word) (((volatile uint8_t *)(word))[LC_BYTE_PLACE(3)])
-
 static inline void write_shifted(volatile uint32_t *to, const uint32_t *words, const uint32_t *end,
                                  unsigned places) {
     uint32_t carry = 0;
     if (places <= 8) {
         do {
             LC_WRITE(to++, *words << places | carry);
-            carry = (uint32_t)TOP_BYTE(words) >> (8 - places);
+            carry = (uint32_t)LC_TOP_BYTE(words) >> (8 - places);
         } while (++words != end);
     } else {
         do {
@@ -55,11 +51,11 @@ static inline void write_shifted(volatile uint32_t *to, const uint32_t *words, c
     LC_WRITE(to, carry); /* past the operand's end, the core ignores a write and reads as zero */
 }
 
-void lc_write_ports(litecurve_core *core, const litecurve_curve *curve, unsigned port, const uint32_t *words,
+void lc_write_ports(litecurve_core *core, const lc_field *field, unsigned port, const uint32_t *words,
                     unsigned count) {
-    volatile uint32_t *to = lc_register(core, LC_REGISTER_OPERAND) + curve->operand_shift / 32;
-    unsigned places = curve->operand_shift % 32;
-    size_t size = curve->field_words;
+    volatile uint32_t *to = lc_register(core, LC_REGISTER_OPERAND) + field->operand_shift / 32;
+    unsigned places = field->operand_shift % 32;
+    size_t size = field->words;
     do {
         open_port(core, port);
         if (places == 0) {
@@ -72,6 +68,19 @@ void lc_write_ports(litecurve_core *core, const litecurve_curve *curve, unsigned
     } while (--count != 0);
 }
 
+void lc_write_padded(litecurve_core *core, unsigned port, const uint32_t *words, unsigned count) {
+    volatile uint32_t *to = lc_register(core, LC_REGISTER_OPERAND);
+    do {
+        open_port(core, port);
+#pragma GCC unroll 8
+        for (size_t i = 0; i < LC_PRIME_WORDS; i++) {
+            LC_WRITE(to + i, words[i]);
+        }
+        words += LC_PRIME_WORDS;
+        close_port(core, port++);
+    } while (--count != 0);
+}
+
 static inline void read_shifted(volatile uint32_t *from, uint32_t *words, const uint32_t *end,
                                 unsigned places) {
     uint32_t word = LC_READ(from);
@@ -79,7 +88,7 @@ static inline void read_shifted(volatile uint32_t *from, uint32_t *words, const 
         do {
             *words = word >> places;
             word = LC_READ(++from);
-            TOP_BYTE(words) |= (uint8_t)(word << (8 - places));
+            LC_TOP_BYTE(words) |= (uint8_t)(word << (8 - places));
         } while (++words != end);
     } else {
         do {
@@ -90,16 +99,16 @@ static inline void read_shifted(volatile uint32_t *from, uint32_t *words, const 
     }
 }
 
-void lc_read_ports(litecurve_core *core, const litecurve_curve *curve, unsigned port, uint32_t *words,
+void lc_read_ports(litecurve_core *core, const lc_field *field, unsigned port, uint32_t *words,
                    unsigned count) {
-    volatile uint32_t *from = lc_register(core, LC_REGISTER_OPERAND) + curve->result_shift / 32;
-    unsigned places = curve->result_shift % 32;
-    size_t size = curve->field_words;
+    volatile uint32_t *from = lc_register(core, LC_REGISTER_OPERAND) + field->result_shift / 32;
+    unsigned places = field->result_shift % 32;
+    size_t size = field->words;
     do {
         set(core, LC_REGISTER_SELECT, port++);
         read_shifted(from, words, words + size, places);
         words += size;
-        words[-1] &= curve->top_mask;
+        words[-1] &= field->top_mask;
     } while (--count != 0);
 }
 
@@ -139,7 +148,7 @@ void lc_forget_tables(litecurve_core *core) { litecurve_wipe(core->tabulated, si
 
 static void take_over(litecurve_core *core) {
     /* The core ignores writes while it runs, as it does after a reset. */
-    while (is_running(get(core, LC_REGISTER_STATUS))) {
+    while (lc_is_busy(core)) {
     }
     set(core, LC_REGISTER_STATUS, 0);
     set(core, LC_REGISTER_CYCLES, 0);
@@ -161,6 +170,8 @@ bool lc_start_program(litecurve_core *core, unsigned program) {
     return true;
 }
 
+bool lc_is_busy(const litecurve_core *core) { return is_running(get(core, LC_REGISTER_STATUS)); }
+
 bool lc_has_ended(litecurve_core *core, uint32_t *flags) {
     uint32_t status = get(core, LC_REGISTER_STATUS);
     if (is_running(status)) {
@@ -176,8 +187,7 @@ litecurve_status lc_start_wipe(litecurve_core *core, litecurve_status status) {
         status = LITECURVE_CORE_FAULT;
         take_over(core); /* a key may have been written since */
     }
-    lc_set_parameter(core, LC_PARAMETER_FIELD_BITS, 0);
-    lc_set_parameter(core, LC_PARAMETER_SPECIAL_FIELD, 0);
+    lc_leave_field(core);
     set(core, LC_REGISTER_START, LC_PROGRAM_WIPE);
     return status;
 }

@@ -23,11 +23,19 @@ static inline void lc_set_parameter(litecurve_core *core, unsigned parameter, ui
     LC_WRITE(lc_register(core, LC_REGISTER_PARAMETER) + parameter, value);
 }
 
-/* `count` numbers of the curve's field_words, and ports that follow each other. No count here may be zero. */
-void lc_write_ports(litecurve_core *core, const litecurve_curve *curve, unsigned port, const uint32_t *words,
+/* Before the wipe, whose time then owes nothing to the field. */
+static inline void lc_leave_field(litecurve_core *core) {
+    lc_set_parameter(core, LC_PARAMETER_FIELD_BITS, 0);
+    lc_set_parameter(core, LC_PARAMETER_SPECIAL_FIELD, 0);
+}
+
+/* `count` numbers of the field's words, and ports that follow each other. No count here may be zero. */
+void lc_write_ports(litecurve_core *core, const lc_field *field, unsigned port, const uint32_t *words,
                     unsigned count);
+/* The same for a prime field, and numbers that are padded to the widest. It is twice as quick. */
+void lc_write_padded(litecurve_core *core, unsigned port, const uint32_t *words, unsigned count);
 /* It keeps no bit that a number's bytes would lose. */
-void lc_read_ports(litecurve_core *core, const litecurve_curve *curve, unsigned port, uint32_t *words,
+void lc_read_ports(litecurve_core *core, const lc_field *field, unsigned port, uint32_t *words,
                    unsigned count);
 void lc_write_small(litecurve_core *core, unsigned port, uint32_t value);
 void lc_write_scalar(litecurve_core *core, unsigned first, const uint32_t *words, size_t count);
@@ -41,6 +49,7 @@ void lc_begin(litecurve_core *core);
 
 /* False if the core was reset. */
 bool lc_start_program(litecurve_core *core, unsigned program);
+bool lc_is_busy(const litecurve_core *core);
 /* For a program that did start. Once it has ended, this gives its flags, or LC_REFUSED. */
 bool lc_has_ended(litecurve_core *core, uint32_t *flags);
 #define LC_REFUSED UINT32_MAX

@@ -2,6 +2,9 @@
 
 #include "core/number.h"
 
+/* Most programs end within this many readings of the status, which is sooner than a call is resumed. */
+#define BRIEF_POLLS 48u
+
 bool lc_open(litecurve_call *call, litecurve_core *core, const litecurve_curve *curve, uint8_t *output) {
     if (core->is_taken) {
         call->core = NULL;
@@ -16,6 +19,7 @@ bool lc_open(litecurve_call *call, litecurve_core *core, const litecurve_curve *
     call->output = output;
     call->is_running = call->is_closing = call->is_repeat = false;
     call->awaiting = 0;
+    call->forget = NULL;
     call->output_bytes = call->key_words = call->recoded.count = 0;
     lc_begin(core);
     return true;
@@ -32,6 +36,9 @@ static void start_closing(litecurve_call *call) {
     lc_wipe_words(call->key, call->key_words);
     lc_wipe_words(call->recoded.words, call->recoded.count);
     lc_wipe_words(call->element.words, LC_ELEMENT_WORDS);
+    if (LC_SIGNS && call->forget != NULL) {
+        call->forget(call);
+    }
 }
 
 static void finish_closing(litecurve_call *call) {
@@ -73,10 +80,17 @@ litecurve_status lc_complete(litecurve_call *call) {
     return status;
 }
 
-void lc_start(litecurve_call *call, unsigned program, litecurve_status if_rejected) {
-    call->is_running = program != 0 && lc_start_program(call->core, program);
-    call->flags = program != 0 ? LC_REFUSED : 0;
+static void start(litecurve_call *call, unsigned program, litecurve_status if_rejected) {
+    call->is_running = lc_start_program(call->core, program);
+    call->flags = LC_REFUSED;
     call->if_rejected = if_rejected;
+}
+
+void lc_start(litecurve_call *call, unsigned program, litecurve_status if_rejected) {
+    call->flags = 0;
+    if (program != 0) {
+        start(call, program, if_rejected);
+    }
 }
 
 litecurve_status lc_ended(litecurve_call *call) {
@@ -88,17 +102,15 @@ litecurve_status lc_ended(litecurve_call *call) {
 }
 
 litecurve_status lc_outcome(litecurve_call *call) {
+    for (unsigned polls = 0; call->is_running && polls < BRIEF_POLLS && lc_is_busy(call->core); polls++) {
+    }
     TRY(lc_ended(call));
     return call->flags == 0                  ? LITECURVE_OK
            : call->flags == LC_FLAG_REJECTED ? call->if_rejected
                                              : LITECURVE_CORE_FAULT;
 }
 
-litecurve_status lc_wipe_core(litecurve_call *call) {
-    RESUMABLE(call) {
-        call->is_running = true;
-        TRY(lc_start_wipe(call->core, LITECURVE_OK));
-        AWAIT(lc_ended(call));
-    }
-    return call->flags == 0 ? LITECURVE_OK : LITECURVE_CORE_FAULT;
+void lc_start_core_wipe(litecurve_call *call) {
+    lc_leave_field(call->core);
+    start(call, LC_PROGRAM_WIPE, LITECURVE_CORE_FAULT);
 }

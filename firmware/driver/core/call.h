@@ -68,7 +68,7 @@ litecurve_status lc_outcome(litecurve_call *call);
 /* The same, for an algorithm that reads the call's `flags` itself. */
 litecurve_status lc_ended(litecurve_call *call);
 
-/* Resumable. Wipes the core, as it must be before it takes another field. */
-litecurve_status lc_wipe_core(litecurve_call *call);
+/* The core must be wiped before it takes another field. Await lc_outcome. */
+void lc_start_core_wipe(litecurve_call *call);
 
 #endif

@@ -1,15 +1,34 @@
 #include "core/number.h"
 
+/* A word takes no longer than a byte, so aligned bytes go four at a time. In ISO C alone, they may not. */
+#ifdef __GNUC__
+typedef uint32_t __attribute__((may_alias)) chunk;
+#else
+typedef uint8_t chunk;
+#endif
+
+/* How many of `size` bytes at `a` and `b` can go in chunks. */
+static inline size_t in_chunks(const void *a, const void *b, size_t size) {
+    return ((uintptr_t)a | (uintptr_t)b) % sizeof(chunk) == 0 ? size - size % sizeof(chunk) : 0;
+}
+
 void litecurve_wipe(void *secret, size_t size) {
-    volatile uint8_t *bytes = secret;
-    for (size_t i = 0; i < size; i++) {
-        bytes[i] = 0;
+    volatile uint8_t *next = secret, *chunks_end = next + in_chunks(secret, secret, size), *end = next + size;
+    for (; next != chunks_end; next += sizeof(chunk)) {
+        *(volatile chunk *)next = 0;
+    }
+    while (next != end) {
+        *next++ = 0;
     }
 }
 
 void lc_copy_bytes(uint8_t *to, const uint8_t *from, size_t size) {
-    for (size_t i = 0; i < size; i++) {
-        to[i] = from[i];
+    const uint8_t *chunks_end = from + in_chunks(to, from, size), *end = from + size;
+    for (; from != chunks_end; to += sizeof(chunk), from += sizeof(chunk)) {
+        *(chunk *)to = *(const chunk *)from;
+    }
+    while (from != end) {
+        *to++ = *from++;
     }
 }
 
@@ -22,9 +41,13 @@ bool lc_is_zero(const uint8_t *number, size_t size) {
 }
 
 bool lc_is_equal(const uint8_t *a, const uint8_t *b, size_t size) {
+    const uint8_t *chunks_end = a + in_chunks(a, b, size), *end = a + size;
     uint32_t any = 0;
-    for (size_t i = 0; i < size; i++) {
-        any |= a[i] ^ b[i];
+    for (; a != chunks_end; a += sizeof(chunk), b += sizeof(chunk)) {
+        any |= *(const chunk *)a ^ *(const chunk *)b;
+    }
+    while (a != end) {
+        any |= *a++ ^ *b++;
     }
     return any == 0;
 }
@@ -100,16 +123,22 @@ void lc_bytes_from_words(uint8_t *bytes, size_t size, const uint32_t *words) {
     }
 }
 
-void lc_words_from_little_endian(uint32_t *words, const uint8_t *bytes, size_t size) {
+static void copy_little_endian(uint8_t *to, const uint8_t *from, size_t size) {
+    if (LC_BYTE_PLACE(0) == 0) {
+        lc_copy_bytes(to, from, size);
+        return;
+    }
     for (size_t i = 0; i < size; i++) {
-        ((uint8_t *)words)[LC_BYTE_PLACE(i)] = bytes[i];
+        to[i] = from[LC_BYTE_PLACE(i)];
     }
 }
 
+void lc_words_from_little_endian(uint32_t *words, const uint8_t *bytes, size_t size) {
+    copy_little_endian((uint8_t *)words, bytes, size);
+}
+
 void lc_little_endian_from_words(uint8_t *bytes, size_t size, const uint32_t *words) {
-    for (size_t i = 0; i < size; i++) {
-        bytes[i] = ((const uint8_t *)words)[LC_BYTE_PLACE(i)];
-    }
+    copy_little_endian(bytes, (const uint8_t *)words, size);
 }
 
 void lc_shift_left(uint32_t *words, size_t count, unsigned places) {
@@ -119,16 +148,18 @@ void lc_shift_left(uint32_t *words, size_t count, unsigned places) {
 }
 
 void lc_shift_right(uint32_t *words, size_t count, unsigned places) {
-    for (size_t i = 0; places != 0 && i < count; i++) {
-        words[i] = words[i] >> places | (i + 1 < count ? words[i + 1] << (32 - places) : 0);
+    for (const uint32_t *last = words + count - 1; words != last; words++) {
+        *words >>= places;
+        LC_TOP_BYTE(words) |= (uint8_t)(words[1] << (8 - places));
     }
+    *words >>= places;
 }
 
 void lc_add_small(uint32_t *words, size_t count, int32_t addend) {
-    uint64_t sum = 0;
-    for (size_t i = 0; i < count; i++) {
-        sum = (sum >> 32) + words[i] + (uint32_t)addend;
-        words[i] = (uint32_t)sum;
-        addend = addend < 0 ? -1 : 0;
+    uint32_t next = (uint32_t)addend, extension = addend < 0 ? UINT32_MAX : 0, carry = 0;
+    for (const uint32_t *end = words + count; words != end; next = extension) {
+        uint64_t sum = (uint64_t)*words + next + carry;
+        *words++ = (uint32_t)sum;
+        carry = (uint32_t)(sum >> 32);
     }
 }

@@ -15,6 +15,10 @@
 #define LC_BYTE_PLACE(i) (i)
 #endif
 
+/* A small CPU shifts by one place a cycle. So a few bits pass between words through the lower one's top byte,
+ * which is a shift by 24 for nothing. It is volatile, or the compiler would turn it back into that shift. */
+#define LC_TOP_BYTE(word) (((volatile uint8_t *)(word))[LC_BYTE_PLACE(3)])
+
 /* Marks a verdict on secrets that may steer a branch, as the call's status gives it away. The test of
  * constant time defines it. */
 #ifndef LC_DECLASSIFY
@@ -75,6 +79,7 @@ static inline void lc_clamp(uint32_t *words) {
 }
 /* By fewer than 32 places. */
 void lc_shift_left(uint32_t *words, size_t count, unsigned places);
+/* By at most 8 places, for a count of at least one. */
 void lc_shift_right(uint32_t *words, size_t count, unsigned places);
 void lc_add_small(uint32_t *words, size_t count, int32_t addend);
 

@@ -1,5 +1,6 @@
 #include "core/sha512.h"
 
+#include "core/bus.h"
 #include "core/number.h"
 
 #define BLOCK_BYTES 128u
@@ -10,10 +11,45 @@
 void LC_WHILE_HASHING(void);
 #endif
 
-/* The fractions of the square roots and of the cube roots of the first primes. */
+/* The fractions of the square roots of the first primes. */
 static const uint64_t initial_state[8] = {0x6a09e667f3bcc908, 0xbb67ae8584caa73b, 0x3c6ef372fe94f82b,
                                           0xa54ff53a5f1d36f1, 0x510e527fade682d1, 0x9b05688c2b3e6c1f,
                                           0x1f83d9abfb41bd6b, 0x5be0cd19137e2179};
+
+static inline uint32_t high(uint64_t word) { return (uint32_t)(word >> 32); }
+static inline uint32_t low(uint64_t word) { return (uint32_t)word; }
+static inline uint64_t joined(uint32_t upper, uint32_t lower) { return (uint64_t)upper << 32 | lower; }
+
+/* Each add_rounds adds the rounds' result to the state, and leaves the block zero. */
+#ifdef LITECURVE_SHA512_UNIT
+
+static inline void push(volatile uint32_t *data, uint64_t word) {
+    LC_WRITE(data, low(word));
+    LC_WRITE(data, high(word));
+}
+
+/* Reading the result wipes the unit. */
+static void add_rounds(lc_sha512 *hash) {
+    volatile uint32_t *unit = (volatile uint32_t *)(LITECURVE_SHA512_UNIT), *data = unit + LC_SHA512_DATA;
+    for (const uint64_t *word = hash->state + 8; word != hash->state;) {
+        push(data, *--word);
+    }
+    for (const uint64_t *word = hash->block; word != hash->block + 16; word++) {
+        push(data, *word);
+    }
+    LC_WRITE(unit + LC_SHA512_START, 0);
+    for (volatile uint64_t *word = hash->block; word != hash->block + 16; word++) {
+        *word = 0;
+    }
+    for (uint64_t *word = hash->state + 8; word != hash->state;) {
+        uint32_t lower = LC_READ(data);
+        *--word += joined(LC_READ(data), lower);
+    }
+}
+
+#else
+
+/* The fractions of their cube roots. */
 static const uint64_t round_constants[80] = {
     0x428a2f98d728ae22, 0x7137449123ef65cd, 0xb5c0fbcfec4d3b2f, 0xe9b5dba58189dbbc, 0x3956c25bf348b538,
     0x59f111f1b605d019, 0x923f82a4af194f9b, 0xab1c5ed5da6d8118, 0xd807aa98a3030242, 0x12835b0145706fbe,
@@ -51,10 +87,6 @@ static inline uint32_t rotations_19_61_shift_6(uint32_t x, uint32_t y, uint32_t 
     return ((y >> 10 ^ x) >> 13 ^ x) >> 6 ^ ((above << 13 ^ y) << 10 ^ x) << 3;
 }
 
-static inline uint32_t high(uint64_t word) { return (uint32_t)(word >> 32); }
-static inline uint32_t low(uint64_t word) { return (uint32_t)word; }
-static inline uint64_t joined(uint32_t upper, uint32_t lower) { return (uint64_t)upper << 32 | lower; }
-
 /* Replaces the block's words by the next 16 of the schedule. */
 static void expand(uint64_t *w) {
     for (unsigned t = 0; t < 16; t++) {
@@ -80,7 +112,7 @@ static void sixteen_rounds(uint64_t *v, const uint64_t *w, const uint64_t *const
     }
 }
 
-static void compress(lc_sha512 *hash) {
+static void add_rounds(lc_sha512 *hash) {
     uint64_t window[16 + 8];
     const uint64_t *from = hash->state;
     for (unsigned t = 0; t < 80; t += 16, from = window) {
@@ -97,6 +129,12 @@ static void compress(lc_sha512 *hash) {
         hash->state[i] += window[i];
         secret[i] = secret[8 + i] = secret[16 + i] = hash->block[i] = hash->block[8 + i] = 0;
     }
+}
+
+#endif
+
+static void compress(lc_sha512 *hash) {
+    add_rounds(hash);
 #ifdef LC_WHILE_HASHING
     LC_WHILE_HASHING();
 #endif
@@ -113,12 +151,28 @@ void lc_sha512_start(lc_sha512 *hash) {
     hash->length = 0;
 }
 
+/* Between eight bytes and a big-endian word, either way. A `flip` of LC_BYTE_PLACE(0) makes the bytes a
+ * number's. */
+static inline void copy_reversed(uint8_t *to, const uint8_t *from, size_t flip) {
+#pragma GCC unroll 8
+    for (size_t i = 0; i < 8; i++) {
+        to[place(i) ^ flip] = from[i];
+    }
+}
+
 void lc_sha512_add(lc_sha512 *hash, const void *data, size_t size) {
-    const uint8_t *next = data;
+    const uint8_t *next = data, *end = next + size;
+    uint8_t *block = (uint8_t *)hash->block;
     size_t used = (size_t)hash->length % BLOCK_BYTES;
     hash->length += size;
-    for (; size > 0; size--) {
-        ((uint8_t *)hash->block)[place(used++)] = *next++;
+    while (next != end) {
+        if (used % 8 == 0 && end - next >= 8) {
+            copy_reversed(block + used, next, 0);
+            used += 8;
+            next += 8;
+        } else {
+            block[place(used++)] = *next++;
+        }
         if (used == BLOCK_BYTES) {
             compress(hash);
             used = 0;
@@ -134,10 +188,8 @@ void lc_sha512_finish(lc_sha512 *hash, uint32_t number[LC_SHA512_WORDS]) {
     }
     hash->block[15] = hash->length << 3;
     compress(hash);
-    uint8_t *digest = (uint8_t *)number;
-    for (size_t i = 0; i < 4 * LC_SHA512_WORDS; i++) {
-        volatile uint8_t *byte = (uint8_t *)hash->state + place(i);
-        digest[LC_BYTE_PLACE(i)] = *byte;
-        *byte = 0;
+    for (size_t i = 0; i < 8; i++) {
+        copy_reversed((uint8_t *)(number + 2 * i), (const uint8_t *)&hash->state[i], LC_BYTE_PLACE(0u));
+        *(volatile uint64_t *)&hash->state[i] = 0;
     }
 }

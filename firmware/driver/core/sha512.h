@@ -1,4 +1,5 @@
-/* SHA-512 (FIPS 180-4), for Ed25519 and for ECDSA's nonces. */
+/* SHA-512 (FIPS 180-4), for Ed25519 and for ECDSA's nonces. If LITECURVE_SHA512_UNIT is defined, the unit at
+ * that address runs the rounds. */
 #ifndef LITECURVE_SHA512_H
 #define LITECURVE_SHA512_H
 

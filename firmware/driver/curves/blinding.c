@@ -51,7 +51,7 @@ const uint32_t *lc_blinder(const litecurve_curve *curve, const uint32_t *random,
 }
 
 size_t litecurve_random_words(const litecurve_curve *curve) {
-    size_t scale = curve->field_words;
+    size_t scale = curve->field.words;
     return curve->private_bytes == 0 ? 0 : LC_BLINDING_ATTEMPTS * blinder_words(curve) + scale;
 }
 
@@ -110,11 +110,11 @@ void lc_make_odd(uint32_t *scalar, size_t count, const litecurve_curve *curve) {
 /* The core adds one to it. Without its top and bottom bits, that gives neither zero nor the modulus. */
 void lc_blind_coordinates(litecurve_core *core, const litecurve_curve *curve, const uint32_t *random) {
     uint32_t words[LC_MAX_WORDS];
-    size_t count = curve->field_words;
+    size_t count = curve->field.words;
     random += LC_BLINDING_ATTEMPTS * blinder_words(curve);
     words[0] = random[0] & ~1u;
     lc_copy_words(words + 1, random + 1, count - 1);
-    words[count - 1] &= curve->top_mask >> 1;
-    lc_write_ports(core, curve, LC_PORT_SCALE, words, 1);
+    words[count - 1] &= curve->field.top_mask >> 1;
+    lc_write_ports(core, &curve->field, LC_PORT_SCALE, words, 1);
     lc_wipe_words(words, count);
 }

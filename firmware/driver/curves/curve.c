@@ -27,19 +27,18 @@ static litecurve_status parse_equation(litecurve_curve *curve) {
     if (!lc_parse_field(curve)) {
         return LITECURVE_BAD_CURVE;
     }
-    lc_clear_presets(&curve->presets);
     lc_preset_field(curve);
     if (!lc_preset_numbers(curve, LC_PORT_COEFFICIENT, curve->coefficients, family->coefficients) ||
         (family->has_form != NULL && !family->has_form(curve))) {
         return LITECURVE_BAD_CURVE;
     }
     if (family->only_modulus != NULL &&
-        (curve->field_bits != family->max_bits ||
+        (curve->field.bits != family->max_bits ||
          !lc_is_equal(curve->modulus, (const uint8_t *)family->only_modulus, curve->field_bytes))) {
         return LITECURVE_UNSUPPORTED;
     }
     curve->surface = find_surface(curve);
-    return lc_presets_fit(&curve->presets) ? LITECURVE_OK : LITECURVE_UNSUPPORTED;
+    return lc_presets_fit(&curve->field.presets) ? LITECURVE_OK : LITECURVE_UNSUPPORTED;
 }
 
 static litecurve_status parse_orders(litecurve_curve *curve) {
@@ -55,13 +54,25 @@ static litecurve_status parse_orders(litecurve_curve *curve) {
     lc_words_from_bytes(curve->n, curve->order, curve->order_bytes);
     unsigned order_bits = lc_bit_length(curve->order, curve->order_bytes);
     curve->blinding_bits = lc_blinding_bits(curve, order_bits);
+#if LC_SIGNS
     /* To sign, the core must take n as a modulus. */
-    // cppcheck-suppress unsignedLessThanZero ; in a profile with no prime field, nothing fits
-    if (LC_SIGNS && family->scheme != NULL && curve->n[0] % 2 == 1 && order_bits <= LC_PRIME_BITS) {
+    if (family->scheme != NULL && curve->n[0] % 2 == 1 && order_bits <= LC_PRIME_BITS) {
         curve->signature_bytes = 2 * curve->order_bytes;
+        lc_prepare_order_field(&curve->order_field, curve);
     }
+#endif
     unsigned longest = family->genus * family->max_bits + 1;
     return curve->private_bits > 1 && curve->private_bits <= longest ? LITECURVE_OK : LITECURVE_BAD_CURVE;
+}
+
+void lc_move_description(litecurve_curve *curve, const uint8_t *copy) {
+    curve->description = copy;
+    curve->modulus = copy + HEADER_BYTES;
+    curve->coefficients = curve->modulus + curve->field_bytes;
+    /* These three have no bytes if the order is unknown. */
+    curve->cofactor = copy + curve->description_bytes - curve->cofactor_bytes;
+    curve->order = curve->cofactor - curve->order_bytes;
+    curve->generator = curve->coefficients + lc_family_of(curve)->coefficients * curve->field_bytes;
 }
 
 litecurve_status litecurve_parse_curve(litecurve_curve *curve, const uint8_t *description, size_t size) {
@@ -72,19 +83,19 @@ litecurve_status litecurve_parse_curve(litecurve_curve *curve, const uint8_t *de
         return LITECURVE_UNSUPPORTED;
     }
     curve->family = (litecurve_family)description[0];
-    curve->field_bits = (unsigned)description[1] << 8 | description[2];
+    curve->field.bits = (unsigned)description[1] << 8 | description[2];
     curve->order_bytes = description[3];
     curve->cofactor_bytes = description[4];
     const lc_family *family = curve->traits = families[curve->family];
-    if (curve->field_bits == 0) {
+    if (curve->field.bits == 0) {
         return LITECURVE_BAD_CURVE;
     }
-    if (family == NULL || curve->field_bits > family->max_bits) {
+    if (family == NULL || curve->field.bits > family->max_bits) {
         return LITECURVE_UNSUPPORTED;
     }
 
     curve->is_binary = family->binary;
-    size_t field = curve->field_bytes = LC_BYTES_FOR(curve->field_bits);
+    size_t field = curve->field_bytes = LC_BYTES_FOR(curve->field.bits);
     size_t orders = curve->order_bytes + curve->cofactor_bytes;
     curve->element_bytes = family->encoding->tag_bytes + family->coordinates * field;
     curve->public_bytes = curve->element_bytes;
@@ -100,16 +111,7 @@ litecurve_status litecurve_parse_curve(litecurve_curve *curve, const uint8_t *de
         return LITECURVE_BAD_CURVE;
     }
 
-    curve->description = description;
-    curve->modulus = description + HEADER_BYTES;
-    curve->coefficients = curve->modulus + field;
-    curve->generator = curve->order = curve->cofactor = NULL;
+    lc_move_description(curve, description);
     litecurve_status status = parse_equation(curve);
-    if (status != LITECURVE_OK || orders == 0) {
-        return status;
-    }
-    curve->generator = description + bare;
-    curve->order = curve->generator + curve->element_bytes;
-    curve->cofactor = curve->order + curve->order_bytes;
-    return parse_orders(curve);
+    return status != LITECURVE_OK || orders == 0 ? status : parse_orders(curve);
 }

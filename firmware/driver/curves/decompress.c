@@ -10,17 +10,17 @@
 /* It is (p + 1) / 2. */
 static void load_exponent(litecurve_call *call) {
     const litecurve_curve *curve = call->curve;
-    const lc_scalar exponent = {.words = call->factor, .bits = curve->field_bits};
-    lc_copy_words(call->factor, curve->p, curve->field_words);
-    lc_shift_right(call->factor, curve->field_words, 1);
-    lc_add_small(call->factor, curve->field_words, 1);
+    const lc_scalar exponent = {.words = call->factor, .bits = curve->field.bits};
+    lc_copy_words(call->factor, curve->p, curve->field.words);
+    lc_shift_right(call->factor, curve->field.words, 1);
+    lc_add_small(call->factor, curve->field.words, 1);
     (void)lc_recode(&call->recoded, curve, &exponent, LC_RECODING_BITS, 0);
     lc_load_scalar(call->core, &call->recoded);
 }
 
 static litecurve_status decompress(litecurve_call *call) {
     const litecurve_curve *curve = call->curve;
-    uint32_t *y = call->element.words + curve->field_words; /* until it is found, the number being tried */
+    uint32_t *y = call->element.words + curve->field.words; /* until it is found, the number being tried */
     RESUMABLE(call) {
         AWAIT(lc_load_curve(call, NULL));
         load_exponent(call);
@@ -39,7 +39,7 @@ static litecurve_status decompress(litecurve_call *call) {
     }
     /* The core gives y and its negative. If they are the same, it is zero, and has no odd form. */
     for (unsigned root = 0; root < 2; root++) {
-        lc_read_ports(call->core, curve, LC_PORT_RESULT + root, y, 1);
+        lc_read_ports(call->core, &curve->field, LC_PORT_RESULT + root, y, 1);
         if (*y % 2 == call->is_odd) {
             lc_encode(call->output, curve, &call->element);
             return LITECURVE_OK;

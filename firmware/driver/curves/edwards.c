@@ -9,7 +9,7 @@
 #define EDWARDS_BITS 255u
 
 static bool has_ed25519_sizes(const litecurve_curve *curve) {
-    return curve->field_bits == EDWARDS_BITS &&
+    return curve->field.bits == EDWARDS_BITS &&
            (curve->order_bytes == 0 || curve->order_bytes == LC_EDWARDS_BYTES);
 }
 

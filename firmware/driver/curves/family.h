@@ -59,6 +59,9 @@ typedef struct lc_family {
     const struct lc_scheme *scheme; /* by which it signs, or NULL */
 } lc_family;
 
+/* Makes a curve refer to a copy of its description. */
+void lc_move_description(litecurve_curve *curve, const uint8_t *copy);
+
 static inline const lc_family *lc_family_of(const litecurve_curve *curve) { return curve->traits; }
 
 static inline const lc_encoding *lc_encoding_of(const litecurve_curve *curve) {

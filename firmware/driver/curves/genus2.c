@@ -12,7 +12,7 @@ static litecurve_status decode_divisor(lc_element *element, const litecurve_curv
     if (bytes[0] != TAG_WEIGHT_ONE) {
         return lc_sec1_decode(element, curve, bytes);
     }
-    size_t size = curve->field_bytes, count = curve->field_words;
+    size_t size = curve->field_bytes, count = curve->field.words;
     uint32_t *number = element->words + count;
     element->tag = TAG_WEIGHT_ONE;
     lc_wipe_words(element->words, LC_ELEMENT_WORDS);

@@ -13,7 +13,7 @@ static unsigned quick_test(const litecurve_curve *curve) {
     if (cofactor == 16 && curve->surface != NULL) {
         return programs[LC_JOB_SQUARE_AT_ROOTS];
     }
-    return cofactor == 4 && curve->field_bits % 2 == 1 ? programs[LC_JOB_QUARTERABLE] : 0;
+    return cofactor == 4 && curve->field.bits % 2 == 1 ? programs[LC_JOB_QUARTERABLE] : 0;
 }
 
 /* It compares [n + 2]P with [2]P, as [n]P itself would be a special case of the fast formulas. */

@@ -7,9 +7,9 @@
 litecurve_status lc_load_curve(litecurve_call *call, const uint8_t *encoded) {
     const litecurve_curve *curve = call->curve;
     RESUMABLE(call) {
-        lc_write_presets(call->core, &curve->presets);
+        lc_write_presets(call->core, &curve->field.presets);
         if (curve->surface != NULL) {
-            lc_write_ports(call->core, curve, LC_PORT_SURFACE, curve->surface, LC_SURFACE_PORTS);
+            lc_write_ports(call->core, &curve->field, LC_PORT_SURFACE, curve->surface, LC_SURFACE_PORTS);
         }
         lc_start_job(call, LC_JOB_SET_UP);
         if (encoded != NULL) {
@@ -85,7 +85,7 @@ void lc_encode(uint8_t *bytes, const litecurve_curve *curve, const lc_element *e
 }
 
 bool lc_are_same(const litecurve_curve *curve, const lc_element *a, const lc_element *b) {
-    size_t count = lc_family_of(curve)->coordinates * curve->field_words;
+    size_t count = lc_family_of(curve)->coordinates * curve->field.words;
     return a->tag == b->tag && lc_are_equal(a->words, b->words, count);
 }
 

@@ -15,7 +15,7 @@ litecurve_status lc_sec1_decode(lc_element *element, const litecurve_curve *curv
         if (!lc_in_field(curve, number)) {
             return LITECURVE_OUT_OF_RANGE;
         }
-        number += curve->field_words;
+        number += curve->field.words;
         bytes += curve->field_bytes;
     } while (bytes != end);
     return LITECURVE_OK;
@@ -23,13 +23,13 @@ litecurve_status lc_sec1_decode(lc_element *element, const litecurve_curve *curv
 
 void lc_sec1_encode(uint8_t *bytes, const litecurve_curve *curve, const lc_element *element, unsigned count) {
     const uint32_t *number = element->words;
-    for (; count > 0; count--, number += curve->field_words, bytes += curve->field_bytes) {
+    for (; count > 0; count--, number += curve->field.words, bytes += curve->field_bytes) {
         lc_bytes_from_words(bytes, curve->field_bytes, number);
     }
 }
 
 void lc_sec1_load(litecurve_core *core, const litecurve_curve *curve, const lc_element *element) {
-    lc_write_ports(core, curve, LC_PORT_ELEMENT, element->words, lc_family_of(curve)->coordinates);
+    lc_write_ports(core, &curve->field, LC_PORT_ELEMENT, element->words, lc_family_of(curve)->coordinates);
 }
 
 void lc_sec1_read(litecurve_core *core, const litecurve_curve *curve, lc_element *result, uint32_t flags) {
@@ -39,7 +39,7 @@ void lc_sec1_read(litecurve_core *core, const litecurve_curve *curve, lc_element
         return;
     }
     result->tag = LC_TAG_FULL;
-    lc_read_ports(core, curve, LC_PORT_RESULT, result->words, lc_family_of(curve)->coordinates);
+    lc_read_ports(core, &curve->field, LC_PORT_RESULT, result->words, lc_family_of(curve)->coordinates);
 }
 
 static void measure_key(litecurve_curve *curve) {

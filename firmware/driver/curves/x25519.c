@@ -10,7 +10,7 @@
 #define X25519_WORDS LC_WORDS_FOR(X25519_BITS)
 #define X25519_TOP_BIT 0x80000000u
 
-static bool has_255_bits(const litecurve_curve *curve) { return curve->field_bits == X25519_BITS; }
+static bool has_255_bits(const litecurve_curve *curve) { return curve->field.bits == X25519_BITS; }
 
 /* Any bytes are a u on the curve or its twist. The top bit is ignored, and the core reduces what is left. */
 static litecurve_status decode_u(lc_element *element, const litecurve_curve *curve, const uint8_t *bytes) {
@@ -29,13 +29,13 @@ static void encode_u(uint8_t *bytes, const litecurve_curve *curve, const lc_elem
 }
 
 static void load_u(litecurve_core *core, const litecurve_curve *curve, const lc_element *element) {
-    lc_write_ports(core, curve, LC_PORT_ELEMENT, element->words, 1);
+    lc_write_ports(core, &curve->field, LC_PORT_ELEMENT, element->words, 1);
 }
 
 /* The ladder has tested its own result, so the family needs no program for that. */
 static void read_u(litecurve_core *core, const litecurve_curve *curve, lc_element *result, uint32_t flags) {
     (void)flags;
-    lc_read_ports(core, curve, LC_PORT_RESULT, result->words, 1);
+    lc_read_ports(core, &curve->field, LC_PORT_RESULT, result->words, 1);
     result->tag =
         LC_DECLASSIFY(lc_words_are_zero(result->words, X25519_WORDS)) ? LC_TAG_IDENTITY : LC_TAG_FULL;
 }

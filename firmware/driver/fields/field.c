@@ -4,22 +4,26 @@
 #include "fields/multiplier.h"
 #include "fields/presets.h"
 
-static void size_field(litecurve_curve *curve, unsigned bits) {
-    curve->field_bits = bits;
-    curve->field_words = LC_WORDS_FOR(bits);
-    curve->top_mask = UINT32_MAX >> (0 - bits) % 32;
-    curve->operand_shift = 0;
-    curve->result_shift = LC_HEADROOM_BITS;
+/* Two numbers of this length hold a hash. */
+#define LEAST_ORDER_BITS (LC_PRIME_BITS < 256 ? LC_PRIME_BITS : 256u)
+
+static void size_field(lc_field *field, unsigned bits) {
+    field->bits = bits;
+    field->words = LC_WORDS_FOR(bits);
+    field->top_mask = UINT32_MAX >> (0 - bits) % 32;
+    field->operand_shift = 0;
+    field->result_shift = LC_HEADROOM_BITS;
+    lc_clear_presets(&field->presets);
 }
 
 bool lc_parse_field(litecurve_curve *curve) {
     const uint8_t *modulus = curve->modulus;
     size_t size = curve->field_bytes;
-    unsigned bits = curve->field_bits;
-    size_field(curve, bits);
+    unsigned bits = curve->field.bits;
+    size_field(&curve->field, bits);
     if (lc_is_binary(curve)) {
         /* Its elements lie at the top of the word. */
-        curve->operand_shift = curve->result_shift = LC_BINARY_BITS - bits;
+        curve->field.operand_shift = curve->field.result_shift = LC_BINARY_BITS - bits;
         return lc_fits(modulus, bits);
     }
     lc_words_from_bytes(curve->p, modulus, size);
@@ -28,15 +32,15 @@ bool lc_parse_field(litecurve_curve *curve) {
 
 bool lc_preset_numbers(litecurve_curve *curve, unsigned port, const uint8_t *numbers, unsigned count) {
     uint32_t words[LC_MAX_WORDS];
-    size_t used = curve->field_words;
+    size_t used = curve->field.words;
     for (; count > 0; count--, port++, numbers += curve->field_bytes) {
         lc_words_from_bytes(words, numbers, curve->field_bytes);
         if (!lc_in_field(curve, words)) {
             return false;
         }
         words[used] = 0;
-        lc_shift_left(words, used + 1, curve->operand_shift % 32);
-        lc_preset_port(&curve->presets, port, curve->operand_shift / 32, words, used + 1);
+        lc_shift_left(words, used + 1, curve->field.operand_shift % 32);
+        lc_preset_port(&curve->field.presets, port, curve->field.operand_shift / 32, words, used + 1);
     }
     return true;
 }
@@ -44,18 +48,18 @@ bool lc_preset_numbers(litecurve_curve *curve, unsigned port, const uint8_t *num
 static void preset_binary_field(litecurve_curve *curve) {
     (void)lc_preset_numbers(curve, LC_PORT_MODULUS, curve->modulus, 1);
     /* The terms of a trace, and of a half-trace. */
-    lc_preset_parameter(&curve->presets, LC_PARAMETER_FIELD_ROUNDS, curve->field_bits);
-    lc_preset_parameter(&curve->presets, LC_PARAMETER_EXPONENT_ROUNDS, (curve->field_bits + 1) / 2);
+    lc_preset_parameter(&curve->field.presets, LC_PARAMETER_FIELD_ROUNDS, curve->field.bits);
+    lc_preset_parameter(&curve->field.presets, LC_PARAMETER_EXPONENT_ROUNDS, (curve->field.bits + 1) / 2);
 }
 
 /* p has `length` bits, which may be fewer than the field's numbers. */
-static void preset_prime_field(litecurve_curve *curve, unsigned length, bool is_special) {
-    lc_presets *presets = &curve->presets;
-    unsigned bits = curve->field_bits;
-    size_t count = curve->field_words;
+static void preset_prime_field(lc_field *field, const uint32_t *modulus, unsigned length, bool is_special) {
+    lc_presets *presets = &field->presets;
+    unsigned bits = field->bits;
+    size_t count = field->words;
     uint32_t p[LC_MAX_WORDS];
     lc_wipe_words(p, LC_MAX_WORDS);
-    lc_copy_words(p, curve->p, count);
+    lc_copy_words(p, modulus, count);
     lc_preset_port(presets, LC_PORT_MODULUS, 0, p, count);
     lc_preset_multiplier(presets, p, length, bits, is_special);
     if (!LC_INVERTS_BY_POWER) {
@@ -91,24 +95,22 @@ static unsigned special_field(const litecurve_curve *curve) {
 }
 
 void lc_preset_field(litecurve_curve *curve) {
-    lc_preset_parameter(&curve->presets, LC_PARAMETER_FIELD_BITS, curve->field_bits);
+    lc_preset_parameter(&curve->field.presets, LC_PARAMETER_FIELD_BITS, curve->field.bits);
     unsigned special = special_field(curve);
-    lc_preset_parameter(&curve->presets, LC_PARAMETER_SPECIAL_FIELD, special);
-    lc_preset_bit(&curve->presets, LC_PORT_UNIT, curve->operand_shift);
+    lc_preset_parameter(&curve->field.presets, LC_PARAMETER_SPECIAL_FIELD, special);
+    lc_preset_bit(&curve->field.presets, LC_PORT_UNIT, curve->field.operand_shift);
     if (lc_is_binary(curve)) {
         preset_binary_field(curve);
     } else {
-        preset_prime_field(curve, curve->field_bits, special != 0);
+        preset_prime_field(&curve->field, curve->p, curve->field.bits, special != 0);
     }
 }
 
-void lc_prepare_prime_field(litecurve_curve *field, const uint32_t *modulus, unsigned length, unsigned bits) {
-    size_field(field, bits);
-    lc_wipe_words(field->p, LC_PRIME_WORDS);
-    lc_copy_words(field->p, modulus, LC_WORDS_FOR(length));
-    lc_clear_presets(&field->presets);
-    lc_preset_parameter(&field->presets, LC_PARAMETER_FIELD_BITS, bits);
+void lc_prepare_order_field(lc_field *field, const litecurve_curve *curve) {
+    unsigned length = lc_bit_length(curve->order, curve->order_bytes);
+    size_field(field, lc_at_least(LEAST_ORDER_BITS, lc_at_least(curve->field.bits, length)));
+    lc_preset_parameter(&field->presets, LC_PARAMETER_FIELD_BITS, field->bits);
     lc_preset_parameter(&field->presets, LC_PARAMETER_SPECIAL_FIELD, LC_FIELD_OF_OTHER_PRIMES);
     lc_preset_bit(&field->presets, LC_PORT_UNIT, 0);
-    preset_prime_field(field, length, false);
+    preset_prime_field(field, curve->n, length, false);
 }

@@ -10,16 +10,17 @@ static inline bool lc_is_binary(const litecurve_curve *curve) {
     return LC_PRIME_BITS == 0 || (LC_BINARY_BITS != 0 && curve->is_binary);
 }
 
-/* The number has field_words. */
+/* The number has the field's words. */
 static inline bool lc_in_field(const litecurve_curve *curve, const uint32_t *number) {
-    size_t count = curve->field_words;
-    return lc_is_binary(curve) ? number[count - 1] <= curve->top_mask : lc_is_less(number, curve->p, count);
+    size_t count = curve->field.words;
+    return lc_is_binary(curve) ? number[count - 1] <= curve->field.top_mask
+                               : lc_is_less(number, curve->p, count);
 }
 
 /* Whether the description begins with these `count` numbers: the modulus, and then the coefficients. */
 static inline bool lc_begins_with(const litecurve_curve *curve, unsigned bits, const char *numbers,
                                   unsigned count) {
-    return curve->field_bits == bits &&
+    return curve->field.bits == bits &&
            lc_is_equal(curve->modulus, (const uint8_t *)numbers, count * curve->field_bytes);
 }
 
@@ -28,8 +29,9 @@ static inline bool lc_begins_with(const litecurve_curve *curve, unsigned bits, c
 bool lc_parse_field(litecurve_curve *curve);
 /* Notes what the core's units need of the field. */
 void lc_preset_field(litecurve_curve *curve);
-/* Makes `field` the integers modulo an odd number of `length` bits, whose ports take numbers of `bits`. */
-void lc_prepare_prime_field(litecurve_curve *field, const uint32_t *modulus, unsigned length, unsigned bits);
+/* Makes `field` the integers modulo an odd n. Its numbers are as long as p too, so that it takes a
+ * coordinate. */
+void lc_prepare_order_field(lc_field *field, const litecurve_curve *curve);
 /* Notes `count` numbers of field_bytes, for ports that follow each other. False if one is not in the field.
  */
 bool lc_preset_numbers(litecurve_curve *curve, unsigned port, const uint8_t *numbers, unsigned count);

@@ -36,12 +36,12 @@ static litecurve_status take_digest(litecurve_signature_call *state) {
 }
 
 /* With the key and the digest in the hash, a nonce differs and stays secret even if the random words do not.
- */
+ * With those added to it, it also does if a fault has cut the hash short. */
 static void draw_wide_nonce(litecurve_signature_call *state) {
     const litecurve_curve *curve = state->call.curve;
     uint32_t wide[MAX_HASHES * LC_SHA512_WORDS];
     size_t count = 0;
-    for (uint8_t index = 0; 32 * count < state->order.field_bits + SPARE_BITS; index++) {
+    for (uint8_t index = 0; 32 * count < state->order->bits + SPARE_BITS; index++) {
         const uint8_t counters[] = {state->attempt, index};
         lc_sha512_start(state->hashes);
         lc_sha512_add(state->hashes, counters, sizeof counters);
@@ -50,6 +50,9 @@ static void draw_wide_nonce(litecurve_signature_call *state) {
         lc_sha512_add(state->hashes, state->numbers[LC_NUMBER_SECOND], 4 * curve->key_words);
         lc_sha512_finish(state->hashes, wide + count);
         count += LC_SHA512_WORDS;
+    }
+    for (size_t i = 0; i < LC_FRESH_WORDS; i++) {
+        wide[i] ^= state->random[i];
     }
     lc_set_wide(state, LC_NUMBER_HIGH, wide, count);
     lc_wipe_words(wide, count);
@@ -111,7 +114,7 @@ static litecurve_status ecdsa_sign(litecurve_call *call) {
             AWAIT(lc_reduce(call, LC_NUMBER_NONCE));
             AWAIT(lc_load_generator(call));
             lc_start_multiply_nonce(call);
-            lc_prepare_order(state);
+            lc_prepare_order_again(state);
             AWAIT(lc_read_multiple(call, &call->element));
             if (LC_MULTIPLICATIONS > 1) {
                 /* Without the guard, a flipped bit can give another multiple that is on the curve too. */
@@ -124,14 +127,15 @@ static litecurve_status ecdsa_sign(litecurve_call *call) {
             }
 
             /* r = x mod n, and s = (z + r d) / k. */
-            lc_copy_words(state->numbers[LC_NUMBER_FIRST], call->element.words, curve->field_words);
+            lc_copy_words(state->numbers[LC_NUMBER_FIRST], call->element.words, curve->field.words);
             AWAIT(lc_switch_to_order(call));
             lc_start_blinded(call, LC_JOB_SIGN, LC_NUMBER_SECOND);
             AWAIT(lc_ended(call));
             if (call->flags != LC_FLAG_SPECIAL) {
                 break;
             }
-            AWAIT(lc_wipe_core(call));
+            lc_start_core_wipe(call);
+            AWAIT(lc_outcome(call));
         }
         TRY(lc_read_numbers(call, LC_NUMBER_R, LC_NUMBER_S));
         write_r_and_low_s(state, call->output);
@@ -185,8 +189,8 @@ static litecurve_status ecdsa_verify(litecurve_call *call) {
         AWAIT(lc_add_other(call));
 
         /* Its x mod n must be r. The identity reads as zeros, which no r equals. */
-        lc_copy_words(x, call->element.words, curve->field_words);
-        if (!lc_is_less(x, state->order.p, LC_PRIME_WORDS)) {
+        lc_copy_words(x, call->element.words, curve->field.words);
+        if (!lc_is_less(x, curve->n, LC_PRIME_WORDS)) {
             AWAIT(lc_switch_to_order(call));
             AWAIT(lc_reduce(call, LC_NUMBER_LOW));
         }

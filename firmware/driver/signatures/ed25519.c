@@ -48,6 +48,7 @@ static void finish_hash(litecurve_signature_call *state, lc_sha512 *hash, unsign
 /* A signature's second reading of the message gives these hashes. */
 enum { CHALLENGE, CHALLENGE_AGAIN, NONCE_AGAIN, SECOND_HASHES };
 
+/* Leaves the challenge in FIRST and SECOND, and for the audit once more in R and S. */
 static litecurve_status hash_second_reading(litecurve_call *call) {
     litecurve_signature_call *state = lc_signature_call(call);
     RESUMABLE(call) {
@@ -56,7 +57,20 @@ static litecurve_status hash_second_reading(litecurve_call *call) {
         start_nonce_hash(&state->hashes[NONCE_AGAIN], state);
         AWAIT(lc_hash_message(call, SECOND_HASHES));
     }
+    finish_hash(state, &state->hashes[NONCE_AGAIN], LC_NUMBER_R);
+    if (!lc_are_equal(state->numbers[LC_NUMBER_R], state->numbers[LC_NUMBER_HIGH], 2 * LC_PRIME_WORDS)) {
+        return state->message == NULL ? LITECURVE_MESSAGE_CHANGED : LITECURVE_CORE_FAULT;
+    }
+    finish_hash(state, &state->hashes[CHALLENGE], LC_NUMBER_FIRST);
+    finish_hash(state, &state->hashes[CHALLENGE_AGAIN], LC_NUMBER_R);
     return LITECURVE_OK;
+}
+
+/* With another r than the first time. */
+static void prepare_nonce_again(litecurve_call *call) {
+    call->is_repeat = true;
+    lc_prepare_secret(call, call->method, lc_signature_call(call)->numbers[LC_NUMBER_NONCE]);
+    call->is_repeat = false;
 }
 
 /* A message has just one nonce. So beside its right signature, any other that has the same nonce or a related
@@ -77,35 +91,34 @@ static litecurve_status ed25519_sign(litecurve_call *call) {
         /* R = [r]B. */
         AWAIT(lc_load_generator(call));
         lc_start_multiply_nonce(call);
-        lc_prepare_order(state);
+        lc_prepare_order_again(state);
+        prepare_nonce_again(call);
         AWAIT(lc_read_multiple(call, &call->other));
-        lc_compress_edwards(state->commitment, &call->other);
 
         /* R again, and the challenge h = H(R, A, M): meanwhile if the message is at hand, and else
          * afterwards. */
-        call->is_repeat = true;
-        lc_start_multiply_nonce(call);
+        if (call->recoded.count == 0) { /* a fallback has taken its place */
+            prepare_nonce_again(call);
+        }
+        lc_start_multiply(call);
+        lc_compress_edwards(state->commitment, &call->other);
         if (state->message != NULL) {
             AWAIT(hash_second_reading(call));
         }
         AWAIT(lc_read_multiple(call, &call->element));
         lc_start_result_check(call);
         AWAIT(lc_outcome(call));
-        AWAIT(lc_wipe_core(call));
+        lc_start_core_wipe(call);
+        AWAIT(lc_outcome(call));
         if (state->message == NULL) {
             AWAIT(hash_second_reading(call));
         }
         lc_start_order(call);
-        finish_hash(state, &state->hashes[CHALLENGE], LC_NUMBER_FIRST);
         AWAIT(lc_outcome(call));
 
         /* S = r + h a. Meanwhile the second challenge takes the first one's place, for the audit. */
         lc_start_blinded(call, LC_JOB_SIGN, LC_NUMBER_SECOND);
-        finish_hash(state, &state->hashes[CHALLENGE_AGAIN], LC_NUMBER_FIRST);
-        finish_hash(state, &state->hashes[NONCE_AGAIN], LC_NUMBER_R);
-        if (!lc_are_equal(state->numbers[LC_NUMBER_R], state->numbers[LC_NUMBER_HIGH], 2 * LC_PRIME_WORDS)) {
-            return state->message == NULL ? LITECURVE_MESSAGE_CHANGED : LITECURVE_CORE_FAULT;
-        }
+        lc_copy_words(state->numbers[LC_NUMBER_FIRST], state->numbers[LC_NUMBER_R], 2 * LC_PRIME_WORDS);
         AWAIT(lc_read_numbers(call, LC_NUMBER_R, LC_NUMBER_S));
 
         /* The last two checks are of the very bytes that leave. */
@@ -127,7 +140,7 @@ static litecurve_status take_y_and_s(litecurve_signature_call *state) {
     call->element.tag = LC_TAG_FULL;
     lc_wipe_words(call->element.words, WORDS);
     lc_words_from_little_endian(y, call->input, BYTES);
-    y[WORDS - 1] &= call->curve->top_mask;
+    y[WORDS - 1] &= call->curve->field.top_mask;
     lc_words_from_little_endian(s, state->signature + BYTES, BYTES);
     if (!lc_in_field(call->curve, y)) {
         return LITECURVE_OUT_OF_RANGE;
@@ -144,9 +157,9 @@ static litecurve_status read_negated_x(litecurve_call *call, uint32_t *x) {
         return call->flags == LC_REFUSED ? LITECURVE_CORE_FAULT : refusal;
     }
     bool is_odd = lc_signature_call(call)->public_key[BYTES - 1] & LC_EDWARDS_SIGN;
-    lc_read_ports(call->core, call->curve, LC_PORT_RESULT, x, 1);
+    lc_read_ports(call->core, &call->curve->field, LC_PORT_RESULT, x, 1);
     if (x[0] % 2 == is_odd) {
-        lc_read_ports(call->core, call->curve, LC_PORT_RESULT + 1, x, 1);
+        lc_read_ports(call->core, &call->curve->field, LC_PORT_RESULT + 1, x, 1);
     }
     return LITECURVE_OK;
 }
@@ -181,7 +194,8 @@ static litecurve_status ed25519_verify(litecurve_call *call) {
             AWAIT(hash_challenge(call));
         }
         AWAIT(lc_read_multiple(call, &call->element));
-        AWAIT(lc_wipe_core(call));
+        lc_start_core_wipe(call);
+        AWAIT(lc_outcome(call));
         if (state->message == NULL) {
             AWAIT(hash_challenge(call));
         }

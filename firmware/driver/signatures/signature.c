@@ -6,9 +6,6 @@
 #include "fields/field.h"
 #include "keys/private_key.h"
 
-/* Two numbers of this length hold a hash. */
-#define LEAST_ORDER_BITS (LC_PRIME_BITS < 256 ? LC_PRIME_BITS : 256u)
-
 static void hash_part(litecurve_signature_call *state, const uint8_t *part, size_t size) {
     for (unsigned i = 0; i < state->hash_count; i++) {
         lc_sha512_add(&state->hashes[i], part, size);
@@ -43,26 +40,28 @@ void litecurve_give(litecurve_signature_call *state, const uint8_t *part, size_t
 }
 
 /* Of the lower half of a wide number. */
-static size_t half_words(const litecurve_signature_call *state) { return state->order.field_bits / 32; }
+static size_t half_words(const litecurve_signature_call *state) { return state->order->bits / 32; }
 
-/* The field is as long as p too, so that it takes a coordinate. */
-void lc_prepare_order(litecurve_signature_call *state) {
-    const litecurve_curve *curve = state->call.curve;
-    unsigned length = lc_bit_length(curve->order, curve->order_bytes);
-    lc_prepare_prime_field(&state->order, curve->n, length,
-                           lc_at_least(LEAST_ORDER_BITS, lc_at_least(curve->field_bits, length)));
+static void take_order(litecurve_signature_call *state, const lc_field *order) {
+    state->order = order;
     lc_wipe_words(state->numbers[LC_NUMBER_ROOT], LC_PRIME_WORDS);
     state->numbers[LC_NUMBER_ROOT][half_words(state) / 2] = half_words(state) % 2 == 0 ? 1 : 1u << 16;
 }
 
+void lc_prepare_order_again(litecurve_signature_call *state) {
+    lc_prepare_order_field(&state->order_again, state->call.curve);
+    take_order(state, &state->order_again);
+}
+
 void lc_start_order(litecurve_call *call) {
-    lc_write_presets(call->core, &lc_signature_call(call)->order.presets);
+    lc_write_presets(call->core, &lc_signature_call(call)->order->presets);
     lc_start_job(call, LC_JOB_SET_UP);
 }
 
 litecurve_status lc_switch_to_order(litecurve_call *call) {
     RESUMABLE(call) {
-        AWAIT(lc_wipe_core(call));
+        lc_start_core_wipe(call);
+        AWAIT(lc_outcome(call));
         lc_start_order(call);
         AWAIT(lc_outcome(call));
     }
@@ -71,7 +70,8 @@ litecurve_status lc_switch_to_order(litecurve_call *call) {
 
 litecurve_status lc_switch_to_curve(litecurve_call *call, const uint8_t *encoded) {
     RESUMABLE(call) {
-        AWAIT(lc_wipe_core(call));
+        lc_start_core_wipe(call);
+        AWAIT(lc_outcome(call));
         AWAIT(lc_load_curve(call, encoded));
     }
     return LITECURVE_OK;
@@ -85,9 +85,7 @@ void lc_set_wide(litecurve_signature_call *state, unsigned high, const uint32_t 
 
 void lc_start_on_numbers(litecurve_call *call, unsigned job, unsigned first, unsigned last) {
     const litecurve_signature_call *state = lc_signature_call(call);
-    for (unsigned number = first; number <= last; number++) {
-        lc_write_ports(call->core, &state->order, LC_PORT_NUMBERS + number, state->numbers[number], 1);
-    }
+    lc_write_padded(call->core, LC_PORT_NUMBERS + first, state->numbers[first], last - first + 1);
     lc_start_job(call, job);
 }
 
@@ -95,8 +93,8 @@ void lc_start_blinded(litecurve_call *call, unsigned job, unsigned last) {
     litecurve_signature_call *state = lc_signature_call(call);
     if (LC_COUNTERMEASURES) {
         uint32_t *blinder = state->random + LC_FRESH_WORDS;
-        blinder[state->order.field_words - 1] &= state->order.top_mask;
-        lc_write_ports(call->core, &state->order, LC_PORT_SCALE, blinder, 1);
+        blinder[state->order->words - 1] &= state->order->top_mask;
+        lc_write_ports(call->core, state->order, LC_PORT_SCALE, blinder, 1);
     }
     lc_start_on_numbers(call, job, LC_NUMBER_ROOT, last);
 }
@@ -105,7 +103,7 @@ litecurve_status lc_read_numbers(litecurve_call *call, unsigned first, unsigned 
     litecurve_signature_call *state = lc_signature_call(call);
     TRY(lc_outcome(call));
     for (unsigned number = first; number <= last; number++) {
-        lc_read_ports(call->core, &state->order, LC_PORT_RESULT + number - first, state->numbers[number], 1);
+        lc_read_ports(call->core, state->order, LC_PORT_RESULT + number - first, state->numbers[number], 1);
     }
     return LITECURVE_OK;
 }
@@ -121,9 +119,12 @@ litecurve_status lc_reduce(litecurve_call *call, unsigned result) {
 litecurve_status lc_load_generator(litecurve_call *call) {
     litecurve_signature_call *state = lc_signature_call(call);
     RESUMABLE(call) {
-        AWAIT(lc_switch_to_curve(call, call->curve->generator));
-        AWAIT(lc_choose_comb(call, lc_lacks_table(call)));
-        call->random = state->random + LC_FRESH_WORDS + state->order.field_words;
+        lc_start_core_wipe(call);
+        state->lacks_table = lc_lacks_table(call);
+        AWAIT(lc_outcome(call));
+        AWAIT(lc_load_curve(call, call->curve->generator));
+        AWAIT(lc_choose_comb(call, state->lacks_table));
+        call->random = state->random + LC_FRESH_WORDS + state->order->words;
     }
     return LITECURVE_OK;
 }
@@ -133,16 +134,16 @@ void lc_start_multiply_nonce(litecurve_call *call) {
     lc_start_multiply(call);
 }
 
-/* The sum of a key's bytes, which any flipped bit changes. */
-static uint16_t checksum_of(const uint32_t *scalar, const uint8_t *prefix, const uint8_t *public_key) {
-    unsigned sum = 0;
-    for (size_t i = 0; i < 4 * LC_PRIME_WORDS; i++) {
-        sum += ((const uint8_t *)scalar)[i];
+/* The sum of a key's parts, which any flipped bit changes. */
+static uint32_t checksum_of(const uint32_t *scalar, const uint8_t *prefix, const uint8_t *public_key) {
+    uint32_t sum = 0;
+    for (size_t i = 0; i < LC_PRIME_WORDS; i++) {
+        sum += scalar[i];
     }
     for (size_t i = 0; i < LC_ED25519_BYTES; i++) {
         sum += (unsigned)prefix[i] + public_key[i];
     }
-    return (uint16_t)sum;
+    return sum;
 }
 
 litecurve_status lc_audit(litecurve_call *call) {
@@ -200,8 +201,8 @@ litecurve_status lc_add_other(litecurve_call *call) {
             lc_copy_words(call->element.words, call->other.words, LC_ELEMENT_WORDS);
             return LITECURVE_OK;
         }
-        lc_write_ports(call->core, curve, LC_PORT_ELEMENT, call->element.words, 2);
-        lc_write_ports(call->core, curve, LC_PORT_ELEMENT + 2, call->other.words, 2);
+        lc_write_ports(call->core, &curve->field, LC_PORT_ELEMENT, call->element.words, 2);
+        lc_write_ports(call->core, &curve->field, LC_PORT_ELEMENT + 2, call->other.words, 2);
         lc_start_job(call, LC_JOB_ADD);
         AWAIT(lc_ended(call));
         lc_encoding_of(curve)->read(call->core, curve, &call->element, call->flags);
@@ -241,17 +242,20 @@ static litecurve_status take_message(litecurve_signature_call *state, const uint
     state->size = size;
     state->is_cancelled = false;
     lc_wipe_words(state->numbers[0], LC_NUMBERS * LC_PRIME_WORDS);
-    lc_prepare_order(state);
+#if LC_SIGNS
+    take_order(state, &state->call.curve->order_field);
+#endif
     return LITECURVE_OK;
 }
 
-static void forget_secrets(litecurve_signature_call *state, litecurve_status status) {
+static void forget_secrets(litecurve_call *call) {
+    litecurve_signature_call *state = lc_signature_call(call);
     lc_wipe_words(state->numbers[0], LC_NUMBERS * LC_PRIME_WORDS);
     lc_wipe_words(state->random, LC_COUNT(state->random));
-    lc_wipe_words(state->call.other.words, LC_ELEMENT_WORDS);
+    lc_wipe_words(call->other.words, LC_ELEMENT_WORDS);
     litecurve_wipe(state->prefix, sizeof state->prefix);
     litecurve_wipe(&state->checksum, sizeof state->checksum);
-    if (status != LITECURVE_OK) { /* a hash that was finished has wiped itself */
+    if (call->status != LITECURVE_OK) { /* a hash that was finished has wiped itself */
         litecurve_wipe(state->hashes, sizeof state->hashes);
     }
 }
@@ -259,10 +263,9 @@ static void forget_secrets(litecurve_signature_call *state, litecurve_status sta
 static litecurve_status take_secrets(litecurve_signature_call *state, const litecurve_signing_key *key,
                                      litecurve_random *source, void *context) {
     const litecurve_curve *curve = state->call.curve;
-    size_t count =
-        LC_FRESH_WORDS + state->order.field_words + LC_MULTIPLICATIONS * litecurve_random_words(curve);
+    size_t count = LC_FRESH_WORDS + state->order->words + LC_MULTIPLICATIONS * litecurve_random_words(curve);
+    state->call.forget = forget_secrets;
     if (source(context, (uint8_t *)state->random, 4 * count) != 0) {
-        forget_secrets(state, LITECURVE_NO_RANDOM);
         return LITECURVE_NO_RANDOM;
     }
     lc_copy_words(state->numbers[LC_NUMBER_KEY], key->scalar, LC_PRIME_WORDS);
@@ -272,12 +275,8 @@ static litecurve_status take_secrets(litecurve_signature_call *state, const lite
     return LITECURVE_OK;
 }
 
-static litecurve_status sign_and_forget(litecurve_call *call) {
-    litecurve_status status = lc_family_of(call->curve)->scheme->sign(call);
-    if (status != LITECURVE_PENDING && status != LITECURVE_WANTS_MESSAGE) {
-        forget_secrets(lc_signature_call(call), status);
-    }
-    return status;
+static litecurve_status sign_by_scheme(litecurve_call *call) {
+    return lc_family_of(call->curve)->scheme->sign(call);
 }
 
 static litecurve_status verify_by_scheme(litecurve_call *call) {
@@ -290,7 +289,7 @@ void litecurve_start_sign(litecurve_signature_call *state, litecurve_core *core,
     litecurve_call *call = &state->call;
     state->unread = 0;
     if (lc_open(call, core, curve, signature)) {
-        call->algorithm = sign_and_forget;
+        call->algorithm = sign_by_scheme;
         call->output_bytes = curve->signature_bytes;
         litecurve_status status = take_message(state, message, size);
         lc_launch(call, status == LITECURVE_OK ? take_secrets(state, key, random, context) : status);

@@ -25,9 +25,9 @@ static inline litecurve_signature_call *lc_signature_call(litecurve_call *call) 
  * caller's parts, for however long, so the core must be wiped. */
 litecurve_status lc_hash_message(litecurve_call *call, uint8_t hash_count);
 
-/* Works out n's field, and ROOT. Signing does so again once it has its nonce, for the audit to notice a fault
- * in either. */
-void lc_prepare_order(litecurve_signature_call *state);
+/* A call begins with the field of n that its curve keeps. Once it has its nonce, signing works that out anew,
+ * and ROOT too, for the audit to notice a fault in either. */
+void lc_prepare_order_again(litecurve_signature_call *state);
 /* Loads n's field into a wiped core. */
 void lc_start_order(litecurve_call *call);
 /* These two wipe the core first. */

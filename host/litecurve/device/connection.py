@@ -22,7 +22,15 @@ from litecurve.errors import (
 )
 from litecurve.link.link import Link, Reply, Timing
 from litecurve.link.messages import request_with_message
-from litecurve.link.protocol import ENTROPY_BYTES, FIRST_STORE_STATUS, FIRST_STORED, Command, Needs, Status
+from litecurve.link.protocol import (
+    ENTROPY_BYTES,
+    FIRST_STORE_STATUS,
+    FIRST_STORED,
+    KEPT_CURVE,
+    Command,
+    Needs,
+    Status,
+)
 
 _ERRORS: dict[Status, type[LiteCurveError]] = {
     Status.BAD_CURVE: InvalidCurveError,
@@ -69,6 +77,9 @@ class Connection:
         self.link = link
         self._logins = [login]  # in a list, which the goodbye can hold without keeping this object alive
         self._thread = threading.local()
+        self._kept_curves: dict[
+            bytes, bytes
+        ] = {}  # by description, the id of the verification that brought each
         self.close: Callable[[], object] = lambda: None
         self._goodbye = contextlib.ExitStack()
         self.capabilities = known or Capabilities(self._say_hello())
@@ -108,6 +119,18 @@ class Connection:
         if reply.status is not Status.OK:
             raise _refusal(reply.status, subject)
         return reply.body
+
+    def verify(self, description: bytes, body: bytes, subject: str, message: bytes) -> None:
+        """The curve's description is most of the request, so it is sent only if the device does not have it."""
+        with self.link.held():
+            reply = None
+            if name := self._kept_curves.get(description):
+                reply = self._send(Command.VERIFY, bytes([KEPT_CURVE]) + name + body, b"", message, None)
+            if reply is None or reply.status is Status.CURVE_NOT_KEPT:
+                name = self._kept_curves[description] = self.link.next_id()
+                reply = self._send(Command.VERIFY, description + body, b"", message, name)
+        if reply.status is not Status.OK:
+            raise _refusal(reply.status, subject)
 
     def write(
         self, command: Command, body: bytes, subject: str, change: Change, request_id: bytes | None = None
@@ -184,7 +207,7 @@ class Connection:
         if message is None:
             reply = self.link.request(command, body + proof, request_id)
         else:
-            reply = request_with_message(self.link, command, body, message, proof)
+            reply = request_with_message(self.link, command, body, message, proof, request_id)
         self._thread.timing = reply.timing
         return reply
 

@@ -282,10 +282,8 @@ class Device:
         curve = load_curve(curve)
         self.capabilities.require_signing(curve)
         signed = signatures.device_message(curve, message, hash, prehashed)
-        body = wire.pack_curve(curve, for_keys=True) + peer_bytes(curve, public_bytes, for_signatures=True)
-        self._request(
-            Command.VERIFY, body + signatures.to_device(curve, signature), curve.name, message=signed
-        )
+        body = peer_bytes(curve, public_bytes, for_signatures=True) + signatures.to_device(curve, signature)
+        self.connection.verify(wire.pack_curve(curve, for_keys=True), body, curve.name, signed)
 
     def scalar_mult(
         self, curve: CurveLike, k: int, element: Element, method: str | None = None, bits: int | None = None

@@ -11,11 +11,16 @@ _MOST_READINGS = 2  # Ed25519 hashes a message for its nonce, and again with the
 
 
 def request_with_message(
-    link: Link, command: Command, body: bytes, message: bytes, token: bytes = b""
+    link: Link,
+    command: Command,
+    body: bytes,
+    message: bytes,
+    token: bytes = b"",
+    first_id: bytes | None = None,
 ) -> Reply:
     """The last reply, with the cycles of all. Any other request would cancel these, so other threads wait."""
     body += len(message).to_bytes(_LENGTH_BYTES)
-    first_id, sent = link.next_id(), min(len(message), MAX_BODY_BYTES - len(body) - len(token))
+    first_id, sent = first_id or link.next_id(), min(len(message), MAX_BODY_BYTES - len(body) - len(token))
     with link.held():
         reply = link.request(command, body + message[:sent] + token, first_id)
         core, total = reply.timing.core_cycles, reply.timing.total_cycles

@@ -12,6 +12,7 @@ ENTROPY_BYTES = 32
 NOISE_SAMPLES = 1024  # in a reply to NOISE
 REPLY = 0x80  # set in a reply's code, so that an echo of the request is never taken for one
 ANY_SLOT = 0xFF
+KEPT_CURVE = 0x00  # in VERIFY, this and the id of an earlier one stand for the curve which that brought
 # The bits of a new key's options. USAGE gives back the last two.
 OVERWRITE = 0x01
 ONLY_SIGNS = 0x10
@@ -89,7 +90,12 @@ class Command(enum.Enum):
         "element",
     )
     EXCHANGE_ONCE = 0x11, Needs.SELFTEST, (_COFACTOR, _CURVE, _PRIVATE, _PEER), "secret"
-    VERIFY = 0x12, Needs.SELFTEST, (_CURVE, Part("public key"), Part("signature"), *_MESSAGE), ""
+    VERIFY = (
+        0x12,
+        Needs.SELFTEST,
+        (Part("curve, or a kept one"), Part("public key"), Part("signature"), *_MESSAGE),
+        "",
+    )
     MORE = (
         0x13,
         Needs.SELFTEST,
@@ -183,6 +189,7 @@ class Status(enum.Enum):
     )
     WRONG_USAGE = 0x4C, "the key may not be used for that; make another with the usage that you need"
     INTERRUPTED = 0x4D, "another request came between the message's parts; begin again"
+    CURVE_NOT_KEPT = 0x4E, "the device no longer has the curve of that request; send the whole curve"
 
     NO_FLASH = 0x50, "no flash chip with room for the key store answers; keys in slots work without one"
     FLASH_PROTECTED = (
