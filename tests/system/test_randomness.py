@@ -1,7 +1,7 @@
 """Key generation in the real firmware, with the noise input fed from files."""
 
 import contextlib
-import hmac
+import hashlib
 import random
 import shutil
 
@@ -14,7 +14,7 @@ from litecurve.curves.encoding import encode_public
 from litecurve.link import ports, wire
 from litecurve.link.link import Link
 from litecurve.link.protocol import Command, Status
-from litecurve_boards.firmware.known_answers import known_answers
+from litecurve_boards.firmware.known_answers import known_answers, known_blinders
 from litecurve_boards.sim import simulated_soc, simulator
 from litecurve_gateware.profiles import PROFILES
 from tests import vectors
@@ -41,24 +41,37 @@ def fair(count):
     return [rng.getrandbits(1) for _ in range(count)]
 
 
-class Drbg:
-    """HMAC_DRBG, straight from SP 800-90A."""
+class Generator:
+    """As docs/security.md describes it, on a profile with a SHA-512 unit."""
 
-    def __init__(self, seed):
-        self.key, self.value = bytes(32), b"\1" * 32
-        self.update(seed)
+    def __init__(self):
+        self.key, self.blocks_made, self.unused = bytes(32), 0, b""
 
-    def update(self, data):
-        for separator in (b"\0", b"\1")[: 1 + bool(data)]:
-            self.key = hmac.digest(self.key, self.value + separator + data, "sha256")
-            self.value = hmac.digest(self.key, self.value, "sha256")
+    def add(self, data):
+        self.key, self.unused = bytes(a ^ b for a, b in zip(self.key, data, strict=False)), b""
+
+    def seed(self, bits):
+        samples = sum(bit << i for i, bit in enumerate(bits)).to_bytes(len(bits) // 8, "little")
+        self.add(hashlib.sha512(self.key + samples).digest())
+
+    def block(self):
+        self.blocks_made += 1
+        return hashlib.sha512(self.key + (self.blocks_made - 1).to_bytes(4, "little")).digest()
+
+    def word(self):
+        unused = self.unused or self.block()
+        self.unused = unused[:-4]
+        return unused[-4:]
+
+    def refill(self, words):
+        for _ in range(words):
+            self.word()
 
     def private_key(self):
-        while True:
-            output = self.value = hmac.digest(self.key, self.value, "sha256")
-            self.update(b"")
-            if 0 < (k := int.from_bytes(output[:2]) % 1024) < TOY.n:
-                return k
+        while not 0 < (k := int.from_bytes(self.word()[:2]) % 1024) < TOY.n:
+            pass
+        self.add(self.block())
+        return k
 
 
 def window(samples, number):
@@ -70,23 +83,26 @@ def test_keys_come_from_the_hosts_entropy_and_from_noise_that_passed_and_was_nev
     samples[6 * WINDOW + 100 : 6 * WINDOW + 151] = [1] * 51  # a false alarm
     monkeypatch.setattr("secrets.token_bytes", lambda _: entropy)
 
-    def seed(number):
-        bits = window(samples, number)
-        return sum(bit << i for i, bit in enumerate(bits)).to_bytes(len(bits) // 8, "little") + entropy
+    def connect():
+        generator.add(entropy)
+        generator.refill(pool_words)
+        return litecurve.connect(address)
 
-    def check_next(device):
-        expected = reference.scalar_mult(TOY, drbg.private_key(), TOY.generator)
+    def check_next(device, number):
+        generator.seed(window(samples, number))
+        expected = reference.scalar_mult(TOY, generator.private_key(), TOY.generator)
         assert device.generate_key(TOY).public_bytes() == encode_public(TOY, expected)
+        generator.refill(5)  # two r of 64 bits, and a scale
 
-    address, drbg = start(samples), Drbg(seed(3))
-    with litecurve.connect(address) as device:
-        # The first two went to the start-up test and to the blinders.
+    address, generator, pool_words = start(samples), Generator(), len(known_blinders(PROFILES["standard"]))
+    generator.seed(window(samples, 1))  # the first went to the start-up test
+    generator.refill(pool_words)
+    with connect() as device:
         assert list(device.read_noise()) == window(samples, 2)
-        for _ in range(3):
-            check_next(device)
-    drbg.update(seed(7))
-    with litecurve.connect(address) as device:
-        check_next(device)
+        for number in (3, 4, 5):
+            check_next(device, number)
+    with connect() as device:
+        check_next(device, 7)
 
 
 def test_no_key_before_a_host_has_sent_entropy(start):

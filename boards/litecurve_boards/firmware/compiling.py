@@ -40,7 +40,8 @@ _SIGNING = ("driver/signatures/*.c", "driver/curves/edwards.c")
 # These run seldom, only once in a request, or wait for something slower, so they are compiled for size.
 _COLD = (
     *_SIGNING,
-    *(f"driver/curves/{name}.c" for name in ("decompress", "group")),
+    *(f"driver/curves/{name}.c" for name in ("curve", "decompress", "group")),
+    "driver/fields/*.c",
     "driver/keys/*.c",
     "app/keys/*.c",
     *(f"app/crypto/{name}.c" for name in ("aead", "poly1305")),
