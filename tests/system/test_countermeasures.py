@@ -171,20 +171,21 @@ def test_a_flip_in_the_cpus_ram_lets_no_ed25519_signature_out(spoiled):
     expanded, sha512_start = hashlib.sha512(seed).digest(), 0x6A09E667F3BCC908.to_bytes(8, "little")
     with seeded_soc("standard", seed=0) as soc:
         key, (ram,) = soc.device.import_key("Ed25519", seed), soc.state["CPU RAM"]
-        content, cycle = {
-            "scalar": (expanded[8:16], 0),
-            "prefix": (expanded[32:], 0),
-            "public key": (Ed25519PrivateKey.from_private_bytes(seed).public_key().public_bytes_raw(), 0),
-            "nonce's hash": (sha512_start, 30_000),
-            "challenge's hash": (sha512_start, 130_000),
+        content, cycles = {
+            "scalar": (expanded[8:16], [0]),
+            "prefix": (expanded[32:], [0]),
+            "public key": (Ed25519PrivateKey.from_private_bytes(seed).public_key().public_bytes_raw(), [0]),
+            "nonce's hash": (sha512_start, range(4000, 12_000, 800)),
+            "challenge's hash": (sha512_start, range(38_000, 54_000, 1600)),
         }[spoiled]
-        if cycle:  # a hash that waits for its message shows where it lies
+        if cycles[0]:  # a hash that waits for its message shows where it lies
             unfinished = key.handle + (99).to_bytes(4) + b"message"
             assert soc.device.connection.link.request(Command.SIGN, unfinished).status is Status.WANTS_MESSAGE
         word = soc.contents("CPU RAM").index(content) // 4
-        soc.simulator.ask("flip", ram, word, 5, cycle, 10**7)
         with pytest.raises(DeviceError, match="met a fault"):
-            key.sign(b"message")
+            for cycle in cycles:  # until one falls into the hash
+                soc.simulator.ask("flip", ram, word, 5, cycle, 10**7)
+                assert key.sign(b"message") == Ed25519PrivateKey.from_private_bytes(seed).sign(b"message")
 
 
 def pieces(number, memory):

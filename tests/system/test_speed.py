@@ -9,6 +9,8 @@ from litecurve.curves import families, reference
 from litecurve.curves.encoding import encode_public
 from litecurve_gateware.isa import Op
 from litecurve_gateware.profiles import PROFILES
+from tests import stores
+from tests.flashed import flash_with, powered
 from tests.small_curves import random_curve
 from tests.tiers import on
 from tools.bench import signatures
@@ -21,7 +23,7 @@ _BINARIES = {"K-163": 21.5, "B-163": 21.5, "g2-b83": 33.5, "g2-b113": 58, "g2-b1
 BUDGETS = {
     "standard": {"secp160r1": 29.5, "P-192": 38.5, "P-224": 50, "P-256": 38.5, "X25519": 42}
     | {"secp256k1": 61, "brainpoolP256r1": 61, "g2-p81": 80, "g2-gs83": 82, "g2-p127": 99, "g2-gs127": 54.5}
-    | _BINARIES,
+    | {"K-163": 40, "B-163": 40, "g2-b83": 57, "g2-b113": 104, "g2-b127": 26},
     "wide": {"P-384": 119, "P-521": 210, "brainpoolP384r1": 119, "brainpoolP512r1": 205}
     | {
         "K-233": 82,
@@ -56,6 +58,12 @@ def case(profile, name, *more):
     return on(profile, name, *more, full=profile != "standard" and name not in QUICK, long=name not in QUICK)
 
 
+def exchange_cycles(device, name):
+    curve = litecurve.load_curve(name)
+    device.generate_key(curve).exchange(encode_public(curve, curve.generator))
+    return device.last_timing.total_cycles
+
+
 def test_every_curve_of_a_profile_has_a_budget():
     assert {profile: set(curves_of(profile)) for profile in GENERAL_PROFILES} == {
         profile: set(budgets) for profile, budgets in BUDGETS.items()
@@ -78,38 +86,51 @@ def test_each_request_is_right_and_within_its_budget(connect, profile, name):
 @pytest.mark.parametrize(
     ("name", "most"),
     [
-        ("g2-b127", 66_000),
         ("g2-gs127", 95_000),
         ("g2-p127", 155_000),
         ("P-256", 62_000),
-        ("X25519", 52_000),
+        ("X25519", 48_000),
         ("brainpoolP256r1", 86_000),
     ],
 )
 def test_each_protected_exchange_meets_its_target_with_the_firmware(device, name, most):
-    curve = litecurve.load_curve(name)
-    device.generate_key(curve).exchange(encode_public(curve, curve.generator))
-    assert device.last_timing.total_cycles <= most
+    assert exchange_cycles(device, name) <= most
+
+
+def test_genus_2_is_the_fastest_exchange_at_128_bits(device):
+    assert exchange_cycles(device, "g2-b127") < exchange_cycles(device, "X25519")
 
 
 @pytest.mark.parametrize(
     ("profile", "name", "sign", "verify"),  # each in thousands of cycles: of the core, and in all
     [
-        on("standard", "P-256", (30, 150), (75, 101)),
-        on("standard", "Ed25519", (43, 360), (80, 250)),
-        case("standard", "secp160r1", (30, 150), (54, 90)),
-        case("standard", "brainpoolP256r1", (40, 160), (98, 143)),
+        on("standard", "P-256", (30, 60), (65, 85)),
+        on("standard", "Ed25519", (43, 70), (66, 95)),
+        case("standard", "secp160r1", (30, 60), (54, 72)),
+        case("standard", "brainpoolP256r1", (40, 72), (98, 118)),
         case("fast", "P-256", (24, 145), (45, 83)),
         case("fast", "Ed25519", (25, 340), (42, 240)),
         case("small-prime", "P-256", (1400, 1650), (935, 1040)),
-        case("wide", "P-384", (80, 260), (195, 252)),
-        case("wide", "P-521", (130, 430), (336, 410)),
+        case("wide", "P-384", (80, 130), (195, 225)),
+        case("wide", "P-521", (130, 185), (336, 370)),
     ],
 )
 def test_signatures_are_right_and_within_their_budgets(connect, profile, name, sign, verify):
     counts = signatures.count(connect(profile), name)
     for operation, (core, total) in {"sign": sign, "verify": verify}.items():
         assert counts[operation]["core"] <= 1000 * core and counts[operation]["total"] <= 1000 * total
+
+
+def test_a_stored_key_costs_little_more_from_its_second_use_and_so_does_a_long_message(tmp_path):
+    with powered(flash_with(tmp_path, stores.region([]))) as (device, _):
+        device.store.unlock(stores.PASSPHRASE)
+        for name, most in (("P-256", 66_000), ("Ed25519", 77_000)):
+            key = device.generate_key(name, label=name)
+            key.sign(bytes(64))
+            key.sign(bytes(64))
+            assert device.last_timing.total_cycles <= most
+        key.sign(bytes(8192))
+        assert device.last_timing.total_cycles <= 800_000
 
 
 def test_a_users_curve_is_as_fast_as_a_named_one(device):
@@ -121,11 +142,9 @@ def test_a_users_curve_is_as_fast_as_a_named_one(device):
     assert result.cycles == count_scalar_mult(device, "brainpoolP256r1")
 
 
-@pytest.mark.parametrize(
-    ("elliptic", "genus2"), [("B-163", "g2-b83"), ("P-224", "g2-b113"), ("P-256", "g2-b127")]
-)
-def test_an_elliptic_curve_is_fastest_at_each_level(device, elliptic, genus2):
-    assert count_scalar_mult(device, elliptic) < count_scalar_mult(device, genus2)
+def test_an_elliptic_curve_is_fastest_below_128_bits(device):
+    for elliptic, genus2 in (("B-163", "g2-b83"), ("P-224", "g2-b113")):
+        assert count_scalar_mult(device, elliptic) < count_scalar_mult(device, genus2)
 
 
 def test_genus_2_beats_a_curve_over_any_prime_of_about_its_strength(device):

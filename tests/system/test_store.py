@@ -82,7 +82,7 @@ def test_a_usage_holds_time_ignores_the_key_and_no_secret_stays_in_ram(tmp_path)
     with powered(flash_with(tmp_path, stores.region(keys))) as (device, simulator):
         device.store.unlock(PASSPHRASE)
         cycles = []
-        for label in ("dense", "dense", "light", "mixed"):  # the first makes the curve's table
+        for label in ("mixed", "dense", "light", "mixed"):  # the first prepares the curve
             key = device.key(label)
             key.sign(b"message")
             cycles.append(device.last_timing.total_cycles)
@@ -93,9 +93,9 @@ def test_a_usage_holds_time_ignores_the_key_and_no_secret_stays_in_ram(tmp_path)
             memory = bytes.fromhex(simulator.ask("dump", ram))
             return any(part[i : i + 4] in memory for part in (secret, secret[::-1]) for i in range(0, 32, 4))
 
-        assert is_in_ram(stores.sealing_key()) and not is_in_ram(privates["mixed"])
+        assert is_in_ram(stores.sealing_key()) and not is_in_ram(privates["dense"])
         device.store.lock()
-        assert not is_in_ram(stores.sealing_key())
+        assert not is_in_ram(stores.sealing_key()) and not is_in_ram(privates["mixed"])
 
 
 @pytest.mark.long

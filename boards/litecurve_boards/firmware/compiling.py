@@ -31,7 +31,13 @@ _CODE = (
 INCLUDES = ("-I.", f"-I{FIRMWARE / 'driver'}", "-iquote", str(FIRMWARE / "app"))
 # A key agreement passes once through most of these, and fetching an instruction costs more than running it. Optimised
 # as one, they lose their calls. The rest stays apart: inlined into main, its secrets would escape the stack's wipe.
-_JOINED = ("driver/*/*.c", "app/keys/slots.c", "app/link/key_commands.c")
+_JOINED = (
+    "driver/*/*.c",
+    "app/keys/slots.c",
+    "app/keys/kept_curves.c",
+    "app/link/key_commands.c",
+    "app/link/dispatch.c",
+)
 # Their loops are too short to repay the registers that hoisting takes.
 _JOINING = ("-flto", "-fno-move-loop-invariants", "-fno-jump-tables")
 # Apart, these can share their prologues. But they then keep the joined sources that they call from being inlined, so

@@ -148,7 +148,7 @@ void lc_forget_tables(litecurve_core *core) { litecurve_wipe(core->tabulated, si
 
 static void take_over(litecurve_core *core) {
     /* The core ignores writes while it runs, as it does after a reset. */
-    while (lc_is_busy(core)) {
+    while (is_running(get(core, LC_REGISTER_STATUS))) {
     }
     set(core, LC_REGISTER_STATUS, 0);
     set(core, LC_REGISTER_CYCLES, 0);
@@ -169,8 +169,6 @@ bool lc_start_program(litecurve_core *core, unsigned program) {
     set(core, LC_REGISTER_START, program);
     return true;
 }
-
-bool lc_is_busy(const litecurve_core *core) { return is_running(get(core, LC_REGISTER_STATUS)); }
 
 bool lc_has_ended(litecurve_core *core, uint32_t *flags) {
     uint32_t status = get(core, LC_REGISTER_STATUS);

@@ -49,7 +49,6 @@ void lc_begin(litecurve_core *core);
 
 /* False if the core was reset. */
 bool lc_start_program(litecurve_core *core, unsigned program);
-bool lc_is_busy(const litecurve_core *core);
 /* For a program that did start. Once it has ended, this gives its flags, or LC_REFUSED. */
 bool lc_has_ended(litecurve_core *core, uint32_t *flags);
 #define LC_REFUSED UINT32_MAX

@@ -3,7 +3,7 @@
 #include "core/number.h"
 
 /* Most programs end within this many readings of the status, which is sooner than a call is resumed. */
-#define BRIEF_POLLS 48u
+#define BRIEF_POLLS 24u
 
 bool lc_open(litecurve_call *call, litecurve_core *core, const litecurve_curve *curve, uint8_t *output) {
     if (core->is_taken) {
@@ -102,9 +102,11 @@ litecurve_status lc_ended(litecurve_call *call) {
 }
 
 litecurve_status lc_outcome(litecurve_call *call) {
-    for (unsigned polls = 0; call->is_running && polls < BRIEF_POLLS && lc_is_busy(call->core); polls++) {
+    for (unsigned polls = 1; lc_ended(call) == LITECURVE_PENDING; polls++) {
+        if (polls == BRIEF_POLLS) {
+            return LITECURVE_PENDING;
+        }
     }
-    TRY(lc_ended(call));
     return call->flags == 0                  ? LITECURVE_OK
            : call->flags == LC_FLAG_REJECTED ? call->if_rejected
                                              : LITECURVE_CORE_FAULT;

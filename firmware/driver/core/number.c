@@ -117,9 +117,15 @@ void lc_words_from_bytes(uint32_t *words, const uint8_t *bytes, size_t size) {
 }
 
 void lc_bytes_from_words(uint8_t *bytes, size_t size, const uint32_t *words) {
-    const uint8_t *view = (const uint8_t *)words;
-    for (size_t i = 0; i < size; i++) {
-        bytes[size - 1 - i] = view[LC_BYTE_PLACE(i)];
+    uint8_t *to = bytes + size, *whole = bytes + size % 4;
+    for (; to != whole; to -= 4, words++) {
+        const uint8_t *view = (const uint8_t *)words;
+        uint8_t a = view[LC_BYTE_PLACE(0)], b = view[LC_BYTE_PLACE(1)];
+        uint8_t c = view[LC_BYTE_PLACE(2)], d = view[LC_BYTE_PLACE(3)];
+        to[-1] = a, to[-2] = b, to[-3] = c, to[-4] = d;
+    }
+    for (size_t i = 0; to != bytes; i++) {
+        *--to = ((const uint8_t *)words)[LC_BYTE_PLACE(i)];
     }
 }
 

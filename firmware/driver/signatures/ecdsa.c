@@ -41,8 +41,8 @@ static void draw_wide_nonce(litecurve_signature_call *state) {
     const litecurve_curve *curve = state->call.curve;
     uint32_t wide[MAX_HASHES * LC_SHA512_WORDS];
     size_t count = 0;
-    for (uint8_t index = 0; 32 * count < state->order->bits + SPARE_BITS; index++) {
-        const uint8_t counters[] = {state->attempt, index};
+    do {
+        const uint8_t counters[] = {state->attempt, (uint8_t)(count / LC_SHA512_WORDS)};
         lc_sha512_start(state->hashes);
         lc_sha512_add(state->hashes, counters, sizeof counters);
         lc_sha512_add(state->hashes, state->random, 4 * LC_FRESH_WORDS);
@@ -50,7 +50,7 @@ static void draw_wide_nonce(litecurve_signature_call *state) {
         lc_sha512_add(state->hashes, state->numbers[LC_NUMBER_SECOND], 4 * curve->key_words);
         lc_sha512_finish(state->hashes, wide + count);
         count += LC_SHA512_WORDS;
-    }
+    } while (32 * count < state->order->bits + SPARE_BITS);
     for (size_t i = 0; i < LC_FRESH_WORDS; i++) {
         wide[i] ^= state->random[i];
     }

@@ -24,9 +24,7 @@ WORDS = 60
 
 @pytest.fixture(scope="module", params=[(), ("-D__riscv",)], ids=["multiplier", "no multiplier"])
 def built(request, tmp_path_factory):
-    application = [
-        f"app/{name}.c" for name in ("random/blinders", "random/noise", "crypto/chacha20", "crypto/sha256")
-    ]
+    application = [f"app/{name}.c" for name in ("random/random", "random/noise", "crypto/chacha20")]
     sources = [*application, *FIRMWARE.glob("driver/*/*.c"), Path(__file__).parents[1] / "noise_board.c"]
     folder = tmp_path_factory.mktemp("blinding")
     return compile_for_host(PROFILES["wide"], folder, sources, "-shared", "-fPIC", *request.param)
@@ -35,7 +33,7 @@ def built(request, tmp_path_factory):
 @pytest.fixture
 def c(built, tmp_path):
     library = ctypes.CDLL(shutil.copy(built, tmp_path))
-    library.blinders_take.restype = ctypes.POINTER(ctypes.c_char * 48)
+    library.random_take.restype = ctypes.POINTER(ctypes.c_char * 48)
     return library
 
 
@@ -158,8 +156,8 @@ def test_numbers_are_given_out_once_and_end_with_the_noise(c):
     count, given = ctypes.c_size_t(c.litecurve_random_words(parsed(c, litecurve.load_curve("P-256")))), []
     for number in range(40_000):
         if number % 3 == 1:  # the others stand for a request's second take
-            c.blinders_refill()
-        if not (numbers := c.blinders_take(count)):
+            c.random_refill()
+        if not (numbers := c.random_take(count)):
             break
         given.append(numbers.contents.raw)
     assert 32_700 < len(set(given)) == len(given) <= 32_768
