@@ -1,7 +1,7 @@
 #include "core/number.h"
 
 /* A word takes no longer than a byte, so aligned bytes go four at a time. In ISO C alone, they may not. */
-#ifdef __GNUC__
+#if defined(__GNUC__) || defined(LC_CPPCHECK)
 typedef uint32_t __attribute__((may_alias)) chunk;
 #else
 typedef uint8_t chunk;
@@ -130,13 +130,13 @@ void lc_bytes_from_words(uint8_t *bytes, size_t size, const uint32_t *words) {
 }
 
 static void copy_little_endian(uint8_t *to, const uint8_t *from, size_t size) {
-    if (LC_BYTE_PLACE(0) == 0) {
-        lc_copy_bytes(to, from, size);
-        return;
-    }
+#if LC_BYTE_PLACE(0) == 0
+    lc_copy_bytes(to, from, size);
+#else
     for (size_t i = 0; i < size; i++) {
         to[i] = from[LC_BYTE_PLACE(i)];
     }
+#endif
 }
 
 void lc_words_from_little_endian(uint32_t *words, const uint8_t *bytes, size_t size) {

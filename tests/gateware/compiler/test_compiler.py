@@ -9,7 +9,7 @@ from litecurve_boards.soc.cpu import cpu_of
 from litecurve_gateware.compiler.model import Model
 from litecurve_gateware.compiler.programs import Program
 from litecurve_gateware.compiler.rom import compile_programs, compile_rom
-from litecurve_gateware.isa import Instruction, Op, Parameter, SpecialField
+from litecurve_gateware.isa import Instruction, Op, Parameter
 from litecurve_gateware.microcode.families import binary
 from litecurve_gateware.microcode.families.family import Support
 from litecurve_gateware.microcode.field import FieldKind
