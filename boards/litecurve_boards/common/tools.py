@@ -8,7 +8,7 @@ import shutil
 import subprocess
 import sys
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from pathlib import Path
@@ -27,7 +27,9 @@ _APT_PACKAGES = {
 OLDEST_VERSIONS = {"riscv64-unknown-elf-gcc": 11, "verilator": 5}
 _LOG_LINES_SHOWN = 12
 _YOWASP_COMPILES = re.compile(rb"Preparing to run (?:yowasp-)?([\w-]+)\. ")
-_in_step = ContextVar("in_step", default=False)
+_ROUTER_ROW = re.compile(rb"Info: +\d+ \|[\d ]+\|[\d ]+\| +(\d+)\|")  # ends with the arcs that are left
+_SECONDS_BETWEEN_NOTES = 30  # in a log, where each is a line of its own
+_note_progress: ContextVar[Callable[[str], None] | None] = ContextVar("note_progress", default=None)
 
 
 class BuildError(Exception):
@@ -73,12 +75,21 @@ def run(
             if compiling := _YOWASP_COMPILES.match(line):
                 tool = compiling[1].decode()
                 print(f"  {tool} is compiling itself (about a minute, once)", file=sys.stderr, flush=True)
+            if (note := _note_progress.get()) and (progress := _progress_in(line)):
+                note(progress)
         status = process.wait()
     text = log.read_text(errors="replace")
     if status != 0:
         ending = "\n".join(text.splitlines()[-_LOG_LINES_SHOWN:])
         raise BuildError(f"{log.stem} failed; its log is {log}\n{ending}")
     return text
+
+
+def _progress_in(line: bytes) -> str | None:
+    """What a line of nextpnr's tells of its progress."""
+    if row := _ROUTER_ROW.match(line):
+        return f"routing, {int(row[1]):,} connections left"
+    return "placing" if b" wirelen = " in line or b" hpwl: " in line else None
 
 
 def yowasp(
@@ -97,29 +108,37 @@ def yowasp(
 @contextmanager
 def step(title: str) -> Iterator[None]:
     """Shows a step on standard error, with a running clock if that is a terminal. One inside it shows nothing."""
-    if _in_step.get():
+    if _note_progress.get():
         yield
         return
-    token = _in_step.set(True)
-    try:
-        with _shown(title):
+    with _shown(title) as note:
+        token = _note_progress.set(note)
+        try:
             yield
-    finally:
-        _in_step.reset(token)
+        finally:
+            _note_progress.reset(token)
 
 
 @contextmanager
-def _shown(title: str) -> Iterator[None]:
+def _shown(title: str) -> Iterator[Callable[[str], None]]:
+    """Yields the function that shows how far the step has come."""
     console = Console(stderr=True)
-    started = time.monotonic()
+    started = noted = time.monotonic()
+
+    def print_note(text: str) -> None:
+        nonlocal noted
+        if time.monotonic() - noted >= _SECONDS_BETWEEN_NOTES:
+            noted = time.monotonic()
+            print(f"  after {noted - started:.0f} s: {text}", file=sys.stderr, flush=True)
+
     if console.is_terminal:
         columns = SpinnerColumn(), TextColumn("{task.description}", markup=False), TimeElapsedColumn()
         with Progress(*columns, console=console) as progress:
-            progress.add_task(title, total=None)
-            yield
+            task = progress.add_task(title, total=None)
+            yield lambda text: progress.update(task, description=f"{title}: {text}")
     else:
         print(f"{title} ...", file=sys.stderr, flush=True)
-        yield
+        yield print_note
         print(f"  done in {time.monotonic() - started:.0f} s", file=sys.stderr, flush=True)
 
 

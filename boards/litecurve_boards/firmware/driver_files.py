@@ -15,9 +15,11 @@ _DRIVER = FIRMWARE / "driver"
 _INCLUDE = re.compile(r'(?m)^#include "(.+)"\n')
 
 
-def driver_files(profile: Profile) -> dict[str, str]:
+def driver_files(profile: Profile, sha512_address: int | None = None) -> dict[str, str]:
     """By name. They compile in one folder, with no include path."""
     generated = driver_headers(profile)
+    if sha512_address is not None:
+        generated["litecurve_core.h"] += f"#define LITECURVE_SHA512_UNIT {sha512_address:#x}u\n"
     private = {"litecurve_core.h": generated.pop("litecurve_core.h").replace("#pragma once\n", "")}
     private |= {path.relative_to(_DRIVER).as_posix(): path.read_text() for path in _DRIVER.glob("*/*.[ch]")}
     curves = (curve for support in profile.families for curve in named_curves(support))

@@ -83,9 +83,7 @@ class Flow(ABC):
             name = f"seed{seed}"
             if not _is_done(folder, name, self.identity(netlist)):
                 self.synthesise(netlist, folder)
-                with step(
-                    f"Placing and routing with seed {seed} (usually 2 to 45 minutes; see {folder}/nextpnr.log)"
-                ):
+                with step(f"Placing and routing with seed {seed}"):
                     self._nextpnr(folder, name, *self.files(routed_file(seed)), "--seed", str(seed))
                 (folder / f"{name}.stamp").write_text(self.identity(netlist))
             report = self._report(folder, name)

@@ -17,10 +17,18 @@ from litecurve_gateware.profiles import find_profile
 from litecurve_gateware.registers import WINDOW_BYTES
 from litecurve_gateware.rtl.core import Core
 from litecurve_gateware.rtl.names import name_signals
+from litecurve_gateware.rtl.sha512 import Sha512Unit
 
 from ..common import generated_folder
 from ..firmware.driver_files import driver_files
 from .reference import pages
+
+
+def _widened(module: Module, own: wishbone.Interface, address_bits: int) -> wishbone.Interface:
+    """LiteX's bridges want a slave whose addresses are as wide as the main bus's."""
+    bus = wishbone.Interface(data_width=32, address_width=address_bits, addressing="word")
+    module.comb += bus.connect(own)
+    return bus
 
 
 class Coprocessor(Module):
@@ -28,23 +36,29 @@ class Coprocessor(Module):
 
     def __init__(self, profile: Profile, address_bits: int, name: str) -> None:
         self._profile = profile
+        self._sha512_address: int | None = None
         core = Core(profile)
         core.rom.init = compile_rom(profile).words()
         self.submodules.core = core
-        # LiteX's bridges want a slave whose addresses are as wide as the main bus's.
-        self._bus = wishbone.Interface(data_width=32, address_width=address_bits, addressing="word")
-        self.comb += self._bus.connect(core.bus)
+        self._bus = _widened(self, core.bus, address_bits)
         self.irq, self.busy = core.irq, core.busy
         self.ev = SimpleNamespace(irq=core.irq)  # where LiteX looks for a module's interrupt
         name_signals(self, prefix=name)
 
     def write_driver(self, folder: str | os.PathLike[str]) -> None:
         """Writes this core's C driver, its reference and the licence. Raises OSError if your file is in the way."""
-        generated_folder.write(Path(folder), driver_files(self._profile) | pages(self._profile))
+        generated_folder.write(
+            Path(folder), driver_files(self._profile, self._sha512_address) | pages(self._profile)
+        )
 
 
 def add_litecurve(
-    soc: Any, profile: str | Profile = "standard", *, name: str = "litecurve", origin: int | None = None
+    soc: Any,
+    profile: str | Profile = "standard",
+    *,
+    name: str = "litecurve",
+    origin: int | None = None,
+    sha512_unit: bool = False,
 ) -> Coprocessor:
     """Adds a core on the `sys` clock, as the submodule, uncached bus region and interrupt called `name`.
 
@@ -53,6 +67,7 @@ def add_litecurve(
         profile: A profile's name, with its options after commas, or a Profile of your own.
         name: LiteX's headers then define NAME_BASE and, if the CPU has a free line, NAME_INTERRUPT.
         origin: The address of the core's window. By default `soc.mem_map[name]`, or else the lowest free one.
+        sha512_unit: Whether to add that too, as NAME_sha512 at the next free address. The driver then uses it.
 
     Raises:
         ValueError: An argument is unusable. The SoC is then as it was.
@@ -62,12 +77,15 @@ def add_litecurve(
         raise ValueError('the profile must be a name, such as "standard", or a Profile')
     found = find_profile(profile) if isinstance(profile, str) else profile
     _check_name(soc, name)
+    if sha512_unit:
+        _check_name(soc, f"{name}_sha512")
     if origin is None:
         origin = soc.mem_map[name] if name in soc.mem_map else _free_origin(soc)
     if not isinstance(origin, int):
         raise ValueError(f"the origin must be an int, such as 0xB000_0000, not {origin!r}")
     if fault := _fault_of(soc, origin):
         raise ValueError(f"{name} cannot lie at {origin:#x}, {fault}; choose another origin, or give none")
+    sha512_origin = _free_origin(soc, beside=origin) if sha512_unit else None
     if soc.sys_clk_freq > found.clock_mhz * 10**6:
         logging.getLogger("LiteCurve").warning(
             "LiteCurve's own SoC runs `%s` at %d MHz, and this one runs at %g MHz; check the timing report",
@@ -79,7 +97,19 @@ def add_litecurve(
     soc.bus.add_slave(name, core._bus, SoCRegion(origin, WINDOW_BYTES, cached=False))
     if soc.irq.enabled and (name in soc.irq.locs or len(soc.irq.locs) < soc.irq.n_locs):
         soc.irq.add(name, use_loc_if_exists=True)
+    if sha512_origin is not None:
+        _add_sha512_unit(soc, f"{name}_sha512", sha512_origin)
+        core._sha512_address = sha512_origin
     return core
+
+
+def _add_sha512_unit(soc: Any, name: str, origin: int) -> None:
+    module = Module()
+    module.submodules.unit = unit = Sha512Unit()
+    bus = _widened(module, unit.bus, soc.bus.address_width)
+    name_signals(module, prefix=name)
+    soc.add_module(name, module)
+    soc.bus.add_slave(name, bus, SoCRegion(origin, WINDOW_BYTES, cached=False))
 
 
 def _check_soc(soc: Any) -> None:
@@ -124,10 +154,11 @@ def _fault_of(soc: Any, origin: int) -> str | None:
     return None
 
 
-def _free_origin(soc: Any) -> int:
-    """A gap begins where an uncached region does, or where something ends."""
+def _free_origin(soc: Any, beside: int | None = None) -> int:
+    """A gap begins where an uncached region does, or where something ends: perhaps a window still to be added."""
     edges = [*(r.origin for r in soc.bus.io_regions.values()), *(span.stop for span in _taken(soc).values())]
-    for origin in sorted(edge + -edge % WINDOW_BYTES for edge in edges):
+    edges += [] if beside is None else [beside + WINDOW_BYTES]
+    for origin in sorted({edge + -edge % WINDOW_BYTES for edge in edges} - {beside}):
         is_uncached = soc.bus.check_region_is_io(SoCRegion(origin, WINDOW_BYTES))
         if is_uncached and origin not in soc.mem_map.values() and not _fault_of(soc, origin):
             return int(origin)

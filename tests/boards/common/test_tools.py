@@ -28,6 +28,19 @@ def test_a_yowasp_tool_says_that_it_compiles_itself_once_even_inside_a_step(tmp_
         assert ("icepll is compiling itself" in capsys.readouterr().err) == is_first
 
 
+def test_a_step_tells_how_far_nextpnr_has_come_but_not_at_every_line(tmp_path, capsys, monkeypatch):
+    lines = (
+        "Info:   at iteration #5: temp = 0.000000, timing cost = 1820, wirelen = 141530",
+        "Info:     40000 |     5500      34499 |  173   827 |     74664|       0.59      20.72|",
+    )
+    for seconds, count in ((1000, 0), (0, 1)):
+        monkeypatch.setattr("litecurve_boards.common.tools._SECONDS_BETWEEN_NOTES", seconds)
+        with step("Working"):
+            run(["printf", r"%s\n", *lines], tmp_path, "nextpnr.log")
+        shown = capsys.readouterr().err
+        assert shown.count("s: placing") == shown.count("s: routing, 74,664 connections left") == count
+
+
 OWNER = """
 import pathlib, sys
 from litecurve_boards.common.tools import run

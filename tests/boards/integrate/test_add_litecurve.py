@@ -14,7 +14,7 @@ from migen import run_simulation
 import litecurve_boards
 from litecurve_boards import add_litecurve
 from litecurve_gateware.registers import MAGIC, WINDOW_BYTES, Register, Status
-from tests.boards.integrate.support import check_self_contained
+from tests.boards.integrate.support import check_self_contained, run
 
 PROFILE = "ecc-binary"  # the quickest to compile
 
@@ -41,6 +41,17 @@ def test_two_cores_get_their_own_addresses_and_interrupts_in_litexs_headers():
     assert len({defines[f"{name}_INTERRUPT"] for name in ("TIMER0", "LITECURVE", "SECOND")}) == 3
     # LiteX puts some modules' memories on the CSR bus, and these hold keys.
     assert set(soc.csr.regions) == {"ctrl", "timer0"}
+
+
+@pytest.mark.parametrize(("origin", "expected"), [(None, 0x8000_0400), (0xB000_0000, 0x8000_0000)])
+def test_a_sha512_unit_gets_an_address_which_the_driver_knows(tmp_path, origin, expected):
+    soc = make_soc()
+    add_litecurve(soc, PROFILE, origin=origin, sha512_unit=True).write_driver(tmp_path)
+    soc.finalize()
+    assert soc.bus.regions["litecurve_sha512"].origin == expected
+    assert "litecurve_sha512" not in soc.csr.regions
+    compiled = run(tmp_path, "gcc -std=c99 -Wall -Werror -E litecurve.c").stdout
+    assert f"{expected:#x}u" in compiled and "round_constants" not in compiled
 
 
 def test_the_driver_carries_the_licence_and_points_only_to_its_own_files(tmp_path):
