@@ -10,13 +10,15 @@ from ..common.tools import step
 from ..firmware.driver_files import driver_files
 from .reference import pages
 from .testbench import testbench
-from .verilog import MODULE, verilog
+from .verilog import MODULE, SHA512_MODULE, sha512_verilog, verilog
 
 
 def export(profile: Profile, folder: Path, bus: str = "wishbone", with_testbench: bool = True) -> None:
     """Only the test bench needs the simulator's tools. A folder that will not do is refused before any long step."""
     files = {f"driver/{name}": text for name, text in driver_files(profile).items()}
     files |= pages(profile, BUSES[bus])
+    if profile.signing_words:
+        files[f"{SHA512_MODULE}.v"] = sha512_verilog(BUSES[bus])
     core_name, testbench_name = f"{MODULE}.v", f"{MODULE}_tb.v"
     generated_folder.check_writable(folder, [*files, core_name, *[testbench_name] * with_testbench])
 

@@ -1,4 +1,4 @@
-"""The core's pins, and the core as a Verilog module that has just these."""
+"""The core's pins, and the core or the SHA-512 unit as a Verilog module that has just these."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -11,6 +11,7 @@ from ..logic import Expression
 from .buses import WISHBONE, Bus, Pin
 from .core import Core
 from .names import name_signals
+from .sha512 import Sha512Unit
 
 CLOCK = Pin("clk", 1, False, "Everything happens on its rising edge.")
 RESET = Pin("rst", 1, False, "Synchronous, active high. One clock is enough.")
@@ -25,7 +26,7 @@ def pins_with(bus: Bus) -> tuple[Pin, ...]:
 
 
 def core_verilog(
-    core: Core, module_name: str, bus: Bus = WISHBONE, watched: Sequence[Expression] = ()
+    core: Core | Sha512Unit, module_name: str, bus: Bus = WISHBONE, watched: Sequence[Expression] = ()
 ) -> Any:
     """LiteX's output: `main_source`, and `data_files` with the ROM's contents. It uses `core` up.
 
@@ -36,8 +37,9 @@ def core_verilog(
     top.clock_domains.cd_sys = domain = ClockDomain("sys")
     domain.clk.name_override, domain.rst.name_override = CLOCK.name, RESET.name
     ports = {domain.clk, domain.rst}
-    inside = bus.attach(top, core.bus) | {"irq": core.irq, "busy": core.busy}
-    for pin in (*bus.pins, *STATUS_PINS):
+    status = {"irq": core.irq, "busy": core.busy} if isinstance(core, Core) else {}
+    inside = bus.attach(top, core.bus) | status
+    for pin in (*bus.pins, *(STATUS_PINS if status else ())):
         # Wires of their own: LiteX gives a register no initial value if it is a port.
         ports.add(port := Signal(pin.bits, name_override=pin.name))
         top.comb += port.eq(inside[pin.name]) if pin.is_output else inside[pin.name].eq(port)

@@ -1,5 +1,6 @@
 """`./make.py export`, used as by someone with no LiteX: Verilator's lint, Icarus and a C compiler."""
 
+import hashlib
 import re
 import shutil
 import subprocess
@@ -9,9 +10,12 @@ from click.testing import CliRunner
 
 from litecurve_boards.commands import commands
 from litecurve_boards.integrate.reference import tables
+from litecurve_boards.integrate.verilog import sha512_verilog
 from litecurve_gateware.profiles import PROFILES
+from litecurve_gateware.rtl.buses import WISHBONE
 from tests.boards.integrate.support import check_self_contained, run, run_testbench
 from tests.checkout import ROOT
+from tests.gateware.rtl.test_sha512 import INITIAL_STATE
 
 QUICK = "hecc-binary"
 MANUAL = ROOT / "docs" / "integrating.md"
@@ -64,9 +68,46 @@ def test_another_bus_passes_lint_and_its_bench_which_can_fail(exported, bus, por
     assert "wrong data" in run_testbench(exported).stdout
 
 
+SHA512_BENCH = """
+module bench;
+  reg clk = 0, rst = 1, cyc = 0, we = 0; reg [7:0] adr; reg [31:0] out, word; wire [31:0] in; wire ack; integer i;
+  litecurve_sha512 unit(.clk(clk), .rst(rst), .wb_cyc(cyc), .wb_stb(cyc), .wb_we(we), .wb_adr(adr),
+                        .wb_sel(4'hf), .wb_dat_w(out), .wb_dat_r(in), .wb_ack(ack));
+  always #5 clk = !clk;
+  task access(input writes, input [7:0] address, input [31:0] data); begin
+    @(negedge clk) {rst, cyc, we, adr, out} = {2'b01, writes, address, data};
+    @(negedge clk) while (!ack) @(negedge clk);
+    word = in;
+    @(negedge clk) cyc = 0;
+  end endtask
+  initial begin
+    %s
+    access(1, 1, 0);
+    for (i = 0; i < 16; i = i + 1) begin access(0, 0, 0); $display("%%d", word); end
+    $finish;
+  end
+endmodule
+"""
+
+
+def test_the_sha512_unit_passes_lint_and_hashes_under_icarus(tmp_path):
+    (tmp_path / "litecurve_sha512.v").write_text(sha512_verilog(WISHBONE))
+    lint = run(tmp_path, "verilator --lint-only -Wall litecurve_sha512.v")
+    assert (lint.returncode, lint.stderr) == (0, "")
+    words = [*reversed(INITIAL_STATE), 1 << 63, *[0] * 15]  # the empty message, padded
+    writes = (f"access(1, 0, 32'd{half});" for word in words for half in (word % 2**32, word >> 32))
+    (tmp_path / "bench.v").write_text(SHA512_BENCH % " ".join(writes))
+    assert run(tmp_path, "iverilog -o bench bench.v litecurve_sha512.v").returncode == 0
+    halves = list(map(int, run(tmp_path, "vvp bench").stdout.split()[:16]))
+    rounds = [low | high << 32 for low, high in zip(halves[::2], halves[1::2], strict=True)][::-1]
+    digest = b"".join(((a + b) % 2**64).to_bytes(8) for a, b in zip(INITIAL_STATE, rounds, strict=True))
+    assert digest == hashlib.sha512().digest()
+
+
 @pytest.mark.long
 def test_mbed_tls_agrees_keys_on_the_exported_core(tmp_path):
     assert export(tmp_path, "--no-bench", profile="standard,families=prime").exit_code == 0
+    assert (tmp_path / "litecurve_sha512.v").exists()
     done = subprocess.run([ROOT / "examples/mbedtls/run.sh", tmp_path], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     found = re.findall(r"(\w+): the secrets match\D+(\d+)\D+(\d+)", done.stdout)
