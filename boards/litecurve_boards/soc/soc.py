@@ -19,6 +19,7 @@ from .cpu import cpu_of
 from .crossing import CORE_DOMAIN, Crossing
 from .flash import FlashController
 from .peripherals import Event, Indicators, NoiseSampler, Sleeper
+from .rom import Rom
 from .uart import Phy, Uart
 
 _CORE_ADDRESS = 0x8000_0000
@@ -49,23 +50,25 @@ class LiteCurveSoC(SoCCore):
         receive_queue_bytes: int = 2048,
     ) -> None:
         rom_bytes, ram_bytes = 1024 * profile.cpu_rom_kib, 1024 * profile.cpu_ram_kib
+        has_own_rom = not memories and profile.cpu != "minimal"  # which has no cache
         super().__init__(
             platform,
             profile.cpu_mhz * 10**6,
             cpu_type="vexriscv",
             cpu_variant=cpu_of(profile).variant,
             cpu_reset_address=0,
-            integrated_rom_size=0 if memories else rom_bytes,
+            integrated_rom_size=0 if memories or has_own_rom else rom_bytes,
             integrated_sram_size=0 if memories else ram_bytes,
-            bus_bursting=not memories,  # the CPU then fills a line of its cache in half the time
+            bus_bursting=not memories,  # a CPU then fills a line of its data cache in half the time
             bus_timeout=None,  # the sleeper holds a read for as long as it takes
             with_uart=False,
             with_timer=False,
             with_ctrl=False,
         )
-        if memories:
-            self.rom = memories
+        if memories or has_own_rom:
+            self.rom = memories or Rom(rom_bytes, fetch=self.bus.masters.pop("cpu_bus0"))
             self.bus.add_slave("rom", self.rom.bus, SoCRegion(0, rom_bytes, mode="r"))
+        if memories:
             self.bus.add_slave("sram", self.rom.ram_bus, SoCRegion(self.mem_map["sram"], ram_bytes))
         self.crg = clocking
         self.uart_phy = phy
