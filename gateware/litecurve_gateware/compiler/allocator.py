@@ -4,9 +4,10 @@ from collections import defaultdict
 
 from ..isa import REGISTERS, STACK_DEPTH
 from ..microcode.graph import Block, Branch, Item, Location, Loop, MicrocodeError, Routine
+from .coalescing import coalesce
 
 
-def allocate(programs: list[Routine]) -> dict[Location, int]:
+def allocate(programs: list[Routine], routines: list[Routine]) -> dict[Location, int]:
     neighbours: dict[Location, set[Location]] = defaultdict(set)
     for program in programs:
         if _live_before(program.body, set(), neighbours, 0):
@@ -23,6 +24,7 @@ def allocate(programs: list[Routine]) -> dict[Location, int]:
                 f"the programs need more than {REGISTERS} registers; split the largest formula"
             )
         registers[location] = min(free)
+    coalesce(routines, registers, neighbours, REGISTERS)
     return registers
 
 

@@ -28,7 +28,7 @@ def assemble(entries: list[Routine], routines: list[Routine], entry_points: int)
     # The core maps every number past the table to its last entry, which must therefore refuse.
     if len(entries) >= entry_points:
         raise MicrocodeError(f"this ROM holds at most {entry_points - 1} programs")
-    registers = allocate(entries)
+    registers = allocate(entries, routines)
     code = [Instruction(Op.JUMP if number < len(entries) else Op.REFUSE) for number in range(entry_points)]
     phases = [entries[number].name if number < len(entries) else _ENTRY_LABEL for number in range(len(code))]
     origins: list[Origin | None] = [None] * len(code)
