@@ -161,7 +161,7 @@ def test_a_variable_time_method_cannot_be_the_default():
         ("standard,w1=0", "w1="),
         ("standard,w1=2,w1=3", "each once"),
         ("standard,digit=4", "w1="),
-        ("standard,w1=17", "w1 <= w2"),
+        ("standard,w1=17,w2=16", "w1 <= w2"),
         ("ecc-binary,digit=4", r"digit=1\|16"),
         ("hecc-lowpower,adder=", "separate"),
     ],
