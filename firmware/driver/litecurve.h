@@ -47,6 +47,7 @@ typedef enum {
     LITECURVE_BINARY_GENUS2 = 4,
     LITECURVE_MONTGOMERY = 5,
     LITECURVE_EDWARDS = 6,
+    LITECURVE_GENERAL_BINARY_GENUS2 = 8,
 } litecurve_family;
 
 /* litecurve_profile.h names a profile's further methods, which exist for comparison. */
@@ -82,7 +83,8 @@ typedef struct {
     const struct lc_family *traits;
     unsigned blinding_bits;
     bool is_binary;
-    uint8_t spare_bits; /* at the top of a private key's first byte, and zero in every key */
+    uint8_t spare_bits;    /* at the top of a private key's first byte, and zero in every key */
+    uint16_t change_bytes; /* at the description's end */
     size_t field_bytes, key_words, order_bytes, cofactor_bytes;
     const uint32_t *surface;
     const uint8_t *description, *modulus, *coefficients, *generator, *order, *cofactor;

@@ -29,6 +29,7 @@ class Profile:
     file: str | None = None  # that defines it, if it is a user's own
     cpu_rom_kib: int = 48  # the memories of that SoC's CPU
     cpu_ram_kib: int = 16
+    changed_bits: int = 368  # the widest field in which that RAM has room for a key's change of variables
 
     def __post_init__(self) -> None:
         # The name goes into folders' names and into generated sources.

@@ -68,6 +68,11 @@ def _binary_families(bits: int) -> tuple[Support, ...]:
     )
 
 
+def _general_genus2(bits: int) -> Support:
+    """For the binary curves that no change of variables brings into the fast form."""
+    return Support(genus2.GENERAL_BINARY_GENUS2, bits, genus2.GENERAL_METHODS)
+
+
 def general(prime_bits: int, binary_bits: int, w1: int, w2: int, clock_mhz: int, lanes: int = 1) -> Profile:
     """Every family."""
     units = _prime_units(prime_bits) + _binary_units(binary_bits, w1, w2, lanes)
@@ -87,11 +92,13 @@ def general(prime_bits: int, binary_bits: int, w1: int, w2: int, clock_mhz: int,
 def _standard(w1: int = 1, w2: int = 0) -> Profile:
     """Its lanes bring a product in g2-b127's field down to four cycles, which is all that one read port can use."""
     w2 = w2 or max(w1, 8)
-    return general(256, 163, w1, w2, clock_mhz=75, lanes=-(-32 // w2))
+    return replace(general(256, 163, w1, w2, clock_mhz=75, lanes=-(-32 // w2)), changed_bits=128)
 
 
 def _wide(w1: int = 1, w2: int = 8) -> Profile:
-    return replace(general(521, 571, w1, w2, clock_mhz=50), cpu_rom_kib=64, cpu_ram_kib=32)
+    profile = general(521, 571, w1, w2, clock_mhz=50)
+    families = *profile.families, _general_genus2(profile.changed_bits)
+    return replace(profile, families=families, rom_words=6144, cpu_rom_kib=64, cpu_ram_kib=32)
 
 
 def _fast(multipliers: int = 3) -> Profile:
@@ -126,9 +133,9 @@ def _binary(w1: int = 3, w2: int = 16) -> Profile:
     return Profile(
         "binary",
         _binary_units(163, w1, w2),
-        _binary_families(163),
+        (*_binary_families(163), _general_genus2(163)),
         clock_mhz=45,
-        rom_words=1536,
+        rom_words=2048,
         is_guarded=True,
         cpu_rom_kib=36,
     )
@@ -143,7 +150,7 @@ def _small() -> Profile:
         rom_words=1024,
         is_compact=True,
         cpu="minimal",
-        cpu_rom_kib=32,
+        cpu_rom_kib=36,
     )
 
 
@@ -183,6 +190,7 @@ def _medium(w1: int = 3, w2: int = 16) -> Profile:
         is_compact=True,
         cpu_rom_kib=36,
         cpu_ram_kib=12,
+        changed_bits=128,
     )
 
 

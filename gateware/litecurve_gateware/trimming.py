@@ -16,12 +16,13 @@ from .units.serial_prime.unit import SerialPrimeUnit
 _ROM_STEP = 512
 _SHARED_WORDS = 200  # the entry points, the wipe, and what a field's families share
 _COMB_WORDS = 350
+_GENERAL, _GENERAL_WORDS = "GENERAL_BINARY_GENUS2", 760  # a family that only some profiles have
 _SMALL_CPU_ROM_KIB = 36
 
 
 class _Choice(NamedTuple):
     families: tuple[str, ...]
-    rom_words: int  # the most that it adds in any profile, without a comb
+    rom_words: int  # the most that it adds in any profile, without a comb or the general form
 
 
 CHOICES = {
@@ -29,7 +30,7 @@ CHOICES = {
     "x25519": _Choice(("MONTGOMERY", "EDWARDS"), 510),
     "binary": _Choice(("BINARY",), 310),
     "genus2-prime": _Choice(("PRIME_GENUS2",), 1450),
-    "genus2-binary": _Choice(("BINARY_GENUS2",), 750),
+    "genus2-binary": _Choice(("BINARY_GENUS2", _GENERAL), 750),
 }
 
 
@@ -45,6 +46,7 @@ def trimmed(profile: Profile, names: Collection[str]) -> Profile:
     )
     words = _SHARED_WORDS + sum(choice.rom_words for choice in chosen)
     words += sum(_COMB_WORDS for support in families if support.comb)
+    words += sum(_GENERAL_WORDS for support in families if support.family.name == _GENERAL)
     narrow = replace(profile, families=families, rom_words=min(profile.rom_words, words + -words % _ROM_STEP))
     if not narrow.prime_bits:  # signatures are what needs a larger ROM
         narrow = replace(narrow, cpu_rom_kib=min(profile.cpu_rom_kib, _SMALL_CPU_ROM_KIB))

@@ -12,10 +12,12 @@ from vcd.reader import TokenKind, tokenize
 
 from litecurve import load_curve
 from litecurve.cli import main
+from litecurve.curves.counting import completed
 from litecurve.link import wire
 from litecurve_boards.sim.recorder import Recorder
 from litecurve_gateware.registers import PORT_BASE, Port
 from litecurve_lab.trace import probe
+from tests import vectors
 from tests.checkout import ROOT
 from tests.host.cli.support import done, refusal
 from tests.tiers import on
@@ -175,3 +177,11 @@ def test_a_start_past_the_end_is_refused():
 )
 def test_wrong_usage(arguments, cause):
     assert cause in refusal(trace(*arguments), status=2)
+
+
+@pytest.mark.long
+def test_a_curve_in_another_form_is_shown_in_its_own_coordinates_with_the_change():
+    path = vectors.genus2_path("b7-h-linear")
+    result, curve = trace(path, "--scalar", 5, "--bits", 3, "--lines", 1), completed(load_curve(path))
+    assert f"element  {curve.generator}\n  result   {curve.multiply(5, curve.generator)}\n" in done(result)
+    assert re.search(r"values belong to Y\^2 \+ XY = X\^5 .*, where x = 96X \+ 37 and y = 68Y", result.stderr)

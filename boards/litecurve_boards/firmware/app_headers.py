@@ -44,6 +44,9 @@ def _description(profile: Profile) -> bytes:
         extras = {
             "special": special and {kummer_surface.CURVE.name: {special.name: methods.pop(special.name)}},
             "modulus": support.polynomial and hex(support.polynomial),
+            "changed_bits": support.family.genus == 2
+            and profile.changed_bits < support.bits
+            and profile.changed_bits,
             "variable_time": [method.name for method in support.methods if not method.is_constant_time],
         }
         code = FAMILIES[support.family.name].code

@@ -1,7 +1,8 @@
 """The C headers that carry a profile's facts, and those of its ROM, to the driver."""
 
 import enum
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from litecurve.curves.families import FAMILIES
@@ -26,6 +27,7 @@ from .method_numbers import COMPLETE, DEFAULT, method_numbers, named_numbers
 from .special_facts import special_facts
 
 _CURVE_HEADER_BYTES = 5
+_CHANGED_NUMBERS = 10  # four coefficients and a change of six numbers, or seven and three
 
 
 class _Presets(NamedTuple):
@@ -87,6 +89,15 @@ def _most_bytes(support: Support) -> tuple[int, int, int]:
     )
 
 
+def _changed_bytes(profile: Profile) -> Iterator[int]:
+    """Of the longest descriptions that end with a change of variables."""
+    for support in profile.families:
+        if support.family.genus == 2:
+            bits = min(support.bits, profile.changed_bits)
+            change = _CHANGED_NUMBERS - len(FAMILIES[support.family.name].coefficient_names)
+            yield _most_bytes(replace(support, bits=bits))[-1] + change * ((bits + 7) // 8)
+
+
 def _tabulated_bytes(supports: Iterable[Support]) -> int:
     """The driver keeps a description for each comb's table. Each begins at a word, to be compared quickly."""
     return sum(4 * _words_for(8 * _most_bytes(support)[-1]) for support in supports if support.comb)
@@ -98,7 +109,7 @@ def _profile_header(profile: Profile) -> str:
         {
             "LITECURVE_MAX_ELEMENT_BYTES": max(elements),
             "LITECURVE_MAX_PRIVATE_BYTES": max(orders),
-            "LITECURVE_MAX_CURVE_BYTES": max(curves),
+            "LITECURVE_MAX_CURVE_BYTES": max((*curves, *_changed_bytes(profile))),
             "LITECURVE_MAX_SCALAR_BITS": profile.scalar_bits,
             "LITECURVE_MAX_RANDOM_WORDS": profile.random_words,
             **{
@@ -192,6 +203,8 @@ def _core_header(profile: Profile) -> str:
             "LC_VARIABLE_TIME": int(isa.Op.SKIP in profile.ops),
             "LC_HAS_SERIAL_UNIT": int(profile.has_serial_unit),
             "LC_STAGES_OPERANDS": int(profile.row_bits > 0),
+            "LC_HAS_GENUS2": int(any(support.family.genus == 2 for support in profile.families)),
+            "LC_MOST_COEFFICIENTS": max(len(FAMILIES[name].coefficient_names) for name in supports),
             "LC_HAS_MASKS": int(profile.masks_scalars),
             "LC_HAS_COMB": int(any(support.comb for support in profile.families)),
             "LC_INVERTS_BY_POWER": int(profile.inverts_by_power),

@@ -3,15 +3,15 @@
 import functools
 import hashlib
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from litecurve.curves import reference
+from litecurve.curves import reference, registry
 from litecurve.curves.curve import Curve
 from litecurve.curves.elements import Point
 from litecurve.curves.encoding import encode_public, shared_secret
-from litecurve.curves.registry import NAMED_CURVES
+from litecurve.curves.families import GENERAL_BINARY_GENUS2
 from litecurve.link import wire
 from litecurve.link.protocol import Command, Status
 from litecurve_gateware.microcode.blinding import FRESH_WORDS
@@ -46,7 +46,7 @@ def known_answers(profile: Profile) -> tuple[KnownAnswer, ...]:
     tests = [_exchange(curve, rng) for curve in exchanged]
     covered = {(curve.family, curve.field_bits) for curve in exchanged}
     for support in profile.families:
-        curves = named_curves(support)
+        curves = named_curves(support) or [_general_curve()]
         narrowest, widest = curves[0], curves[-1]
         for name, number in method_numbers(profile, support).items():
             if support.surface_method and name == support.surface_method.name:
@@ -80,12 +80,20 @@ def named_curves(support: Support) -> list[Curve]:
     """Those that it takes, narrowest first."""
     fitting = (
         curve
-        for curve in NAMED_CURVES
+        for curve in registry.NAMED_CURVES
         if curve.family.name == support.family.name
         and curve.field_bits <= support.bits
         and support.polynomial in (None, curve.modulus)
     )
     return sorted(fitting, key=lambda curve: curve.field_bits)
+
+
+def _general_curve() -> Curve:
+    """No named curve is in the general binary form. This one has every term, and an element as its generator."""
+    rng, named = random.Random("general"), registry.named("g2-b83")
+    coefficients = tuple(rng.getrandbits(named.field_bits) for _ in GENERAL_BINARY_GENUS2.coefficient_names)
+    curve = Curve("general binary genus 2", GENERAL_BINARY_GENUS2, named.modulus, coefficients)
+    return replace(curve, generator=reference.random_element(curve, rng))
 
 
 def _request(curve: Curve, private: int | bytes, peer: bytes) -> bytes:

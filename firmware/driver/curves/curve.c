@@ -1,10 +1,15 @@
 /* Reads a curve's description. */
+#include "core/call.h"
 #include "curves/blinding.h"
 #include "curves/family.h"
 #include "fields/field.h"
 #include "fields/presets.h"
 
 #define HEADER_BYTES 5u
+/* The first byte has the family's number, and above it how many numbers of a change of variables end the
+ * description. The driver only keeps those, for a host that has changed a genus-2 curve into our form. */
+#define FAMILY_BITS (LC_HAS_GENUS2 ? 4 : 8)
+#define COEFFICIENT_PORTS (LC_PORT_ELEMENT - LC_PORT_COEFFICIENT)
 
 static const lc_family *const families[] = {LC_FAMILIES};
 
@@ -22,14 +27,24 @@ static const uint32_t *find_surface(const litecurve_curve *curve) {
     return NULL;
 }
 
+/* Those that have no port of their own are h's. */
+static bool preset_coefficients(litecurve_curve *curve) {
+    const lc_family *family = lc_family_of(curve);
+    unsigned count = family->coefficients;
+    unsigned rest =
+        LC_MOST_COEFFICIENTS > COEFFICIENT_PORTS && count > COEFFICIENT_PORTS ? count - COEFFICIENT_PORTS : 0;
+    const uint8_t *h = curve->coefficients + (count - rest) * curve->field_bytes;
+    return lc_preset_numbers(curve, LC_PORT_COEFFICIENT, curve->coefficients, count - rest) &&
+           (rest == 0 || lc_preset_numbers(curve, LC_PORT_H, h, rest));
+}
+
 static litecurve_status parse_equation(litecurve_curve *curve) {
     const lc_family *family = lc_family_of(curve);
     if (!lc_parse_field(curve)) {
         return LITECURVE_BAD_CURVE;
     }
     lc_preset_field(curve);
-    if (!lc_preset_numbers(curve, LC_PORT_COEFFICIENT, curve->coefficients, family->coefficients) ||
-        (family->has_form != NULL && !family->has_form(curve))) {
+    if (!preset_coefficients(curve) || (family->has_form != NULL && !family->has_form(curve))) {
         return LITECURVE_BAD_CURVE;
     }
     if (family->only_modulus != NULL &&
@@ -70,19 +85,34 @@ void lc_move_description(litecurve_curve *curve, const uint8_t *copy) {
     curve->modulus = copy + HEADER_BYTES;
     curve->coefficients = curve->modulus + curve->field_bytes;
     /* These three have no bytes if the order is unknown. */
-    curve->cofactor = copy + curve->description_bytes - curve->cofactor_bytes;
+    curve->cofactor = copy + lc_bytes_before_change(curve) - curve->cofactor_bytes;
     curve->order = curve->cofactor - curve->order_bytes;
     curve->generator = curve->coefficients + lc_family_of(curve)->coefficients * curve->field_bytes;
+}
+
+/* A secret then begins with its tag, as its weight decides how it changes back. */
+static litecurve_status take_change(litecurve_curve *curve, size_t change_bytes, size_t size) {
+    curve->change_bytes = (uint16_t)change_bytes;
+    if (change_bytes == 0) {
+        return LITECURVE_OK;
+    }
+    curve->secret_bytes++;
+    curve->description_bytes += change_bytes;
+    if (curve->description_bytes > size || lc_family_of(curve)->genus != 2) {
+        return LITECURVE_BAD_CURVE;
+    }
+    return curve->description_bytes <= LITECURVE_MAX_CURVE_BYTES ? LITECURVE_OK : LITECURVE_UNSUPPORTED;
 }
 
 litecurve_status litecurve_parse_curve(litecurve_curve *curve, const uint8_t *description, size_t size) {
     if (size < HEADER_BYTES) {
         return LITECURVE_BAD_CURVE;
     }
-    if (description[0] >= LC_COUNT(families)) {
+    unsigned number = description[0] % (1u << FAMILY_BITS), change_numbers = description[0] >> FAMILY_BITS;
+    if (number >= LC_COUNT(families)) {
         return LITECURVE_UNSUPPORTED;
     }
-    curve->family = (litecurve_family)description[0];
+    curve->family = (litecurve_family)number;
     curve->field.bits = (unsigned)description[1] << 8 | description[2];
     curve->order_bytes = description[3];
     curve->cofactor_bytes = description[4];
@@ -110,6 +140,7 @@ litecurve_status litecurve_parse_curve(litecurve_curve *curve, const uint8_t *de
         (curve->order_bytes == 0) != (curve->cofactor_bytes == 0)) {
         return LITECURVE_BAD_CURVE;
     }
+    TRY(take_change(curve, change_numbers * field, size));
 
     lc_move_description(curve, description);
     litecurve_status status = parse_equation(curve);

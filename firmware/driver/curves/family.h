@@ -64,6 +64,15 @@ void lc_move_description(litecurve_curve *curve, const uint8_t *copy);
 
 static inline const lc_family *lc_family_of(const litecurve_curve *curve) { return curve->traits; }
 
+static inline bool lc_has_change(const litecurve_curve *curve) {
+    return LC_HAS_GENUS2 && curve->change_bytes != 0;
+}
+
+/* The part of a description on which the core's work depends. */
+static inline size_t lc_bytes_before_change(const litecurve_curve *curve) {
+    return curve->description_bytes - (LC_HAS_GENUS2 ? curve->change_bytes : 0);
+}
+
 static inline const lc_encoding *lc_encoding_of(const litecurve_curve *curve) {
     return curve->traits->encoding;
 }

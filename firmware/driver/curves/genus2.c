@@ -3,7 +3,7 @@
 #include "curves/sec1.h"
 #include "fields/field.h"
 
-#if defined(LC_FACTS_PRIME_GENUS2) || defined(LC_FACTS_BINARY_GENUS2)
+#if LC_HAS_GENUS2
 
 enum { TAG_WEIGHT_ONE = 5 };
 
@@ -68,4 +68,9 @@ static bool has_binary_form(const litecurve_curve *curve) {
 const lc_family lc_family_binary_genus2 = {
     .encoding = &divisors, .keys = &lc_sec1_keys, .has_form = has_binary_form, LC_FACTS_BINARY_GENUS2};
 
+#endif
+
+#ifdef LC_FACTS_GENERAL_BINARY_GENUS2
+const lc_family lc_family_general_binary_genus2 = {
+    .encoding = &divisors, .keys = &lc_sec1_keys, LC_FACTS_GENERAL_BINARY_GENUS2};
 #endif

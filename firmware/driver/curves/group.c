@@ -52,7 +52,8 @@ static uint8_t *tabulated(const litecurve_call *call) {
 
 bool lc_lacks_table(const litecurve_call *call) {
     const litecurve_curve *curve = call->curve;
-    return lc_has_comb(curve) && !lc_is_equal(tabulated(call), curve->description, curve->description_bytes);
+    return lc_has_comb(curve) &&
+           !lc_is_equal(tabulated(call), curve->description, lc_bytes_before_change(curve));
 }
 
 litecurve_status lc_choose_comb(litecurve_call *call, bool lacks_table) {
@@ -71,7 +72,7 @@ litecurve_status lc_choose_comb(litecurve_call *call, bool lacks_table) {
         lc_start_job(call, LC_JOB_TABULATE);
         AWAIT(lc_ended(call));
         if (call->flags == 0) {
-            lc_copy_bytes(tabulated(call), curve->description, curve->description_bytes);
+            lc_copy_bytes(tabulated(call), curve->description, lc_bytes_before_change(curve));
         } else {
             call->method = lc_default_method(curve); /* the table met a special case */
         }

@@ -3,6 +3,13 @@
 #include "curves/group.h"
 #include "keys/private_key.h"
 
+static void write_secret(uint8_t *secret, const litecurve_curve *curve, const lc_element *shared) {
+    if (lc_has_change(curve)) {
+        *secret++ = (uint8_t)shared->tag;
+    }
+    lc_encoding_of(curve)->encode(secret, curve, shared, lc_family_of(curve)->genus);
+}
+
 static litecurve_status ecdh(litecurve_call *call) {
     const litecurve_curve *curve = call->curve;
     lc_element *shared = &call->element;
@@ -31,7 +38,7 @@ static litecurve_status ecdh(litecurve_call *call) {
 
         lc_start_result_check(call);
         call->output_bytes = curve->secret_bytes;
-        lc_encoding_of(curve)->encode(call->output, curve, shared, lc_family_of(curve)->genus);
+        write_secret(call->output, curve, shared);
         AWAIT(lc_outcome(call));
     }
     return LITECURVE_OK;

@@ -6,18 +6,19 @@ from typing import Any
 
 from litecurve.curves import registry
 from litecurve.curves.curve import Curve
-from litecurve.curves.families.genus2 import GENERAL_BINARY_GENUS2
+from litecurve.curves.families import GENERAL_BINARY_GENUS2
 from litecurve.errors import DeviceError, UnsupportedError
 from litecurve.wording import counted
 
 _DEFAULT_METHOD = 0
 _STANDARD_BITS = 256  # the widest prime field of `standard`
-_BINARY_BITS, _WIDE_BINARY_BITS = 163, 571  # the widest binary fields of `binary` and of `wide`
+_BINARY_BITS, _WIDE_CHANGED_BITS = 163, 368  # how far `binary` and `wide` take a curve of any form
 
 
 @dataclass(frozen=True)
 class _Family:
     bits: int
+    changed_bits: int  # for keys on a curve that needs a change of variables
     methods: dict[str, int]  # the default first
     variable_time: tuple[str, ...]
     only_modulus: int | None
@@ -28,7 +29,8 @@ class _Family:
         special = {name: _numbers(methods) for name, methods in dict(facts.get("special", ())).items()}
         modulus = int(facts["modulus"], 16) if "modulus" in facts else None
         variable_time = tuple(facts.get("variable_time", ()))
-        return cls(int(facts["bits"]), _numbers(facts["methods"]), variable_time, modulus, special)
+        bits, changed_bits = int(facts["bits"]), int(facts.get("changed_bits", facts["bits"]))
+        return cls(bits, changed_bits, _numbers(facts["methods"]), variable_time, modulus, special)
 
     def methods_for(self, curve: Curve) -> dict[str, int]:
         for name, methods in self.special.items():
@@ -122,7 +124,7 @@ class Capabilities:
         if needed is GENERAL_BINARY_GENUS2:
             fitting = "`binary` or `wide`" if curve.field_bits <= _BINARY_BITS else "`wide`"
             cure = f"no change of variables gives it the fast form, so use the profile {fitting}"
-            cure = cure if curve.field_bits <= _WIDE_BINARY_BITS else "use a smaller field"
+            cure = cure if curve.field_bits <= _WIDE_CHANGED_BITS else "use a smaller field"
         if family and family.only_modulus:
             there = f"has only the field of the polynomial {family.only_modulus:#x}"
         elif family:
@@ -131,6 +133,23 @@ class Capabilities:
             f"{curve.name} needs {needed.title} arithmetic of {counted(curve.field_bits, 'bit')}, "
             f"and this device's profile `{self.profile}` {there}; {cure}"
         )
+
+    def require_keys(self, curve: Curve) -> None:
+        """For wherever a key is made or brought."""
+        self.require(curve)
+        curve.refuse_if_broken()
+        form, change = curve.family.device_form(curve)
+        if change and curve.field_bits > (most := self._families[form.family.code].changed_bits):
+            fitting = "`binary`" if form.family.is_binary and curve.field_bits <= _BINARY_BITS else "`wide`"
+            cure = (
+                f"use the profile {fitting}"
+                if curve.field_bits <= _WIDE_CHANGED_BITS
+                else "use a smaller field"
+            )
+            raise UnsupportedError(
+                f"a key on {curve.name} must keep a change of variables, and profile `{self.profile}` has room "
+                f"for that in fields of up to {most} bits; {cure}, or an equation {form.family.equation}"
+            )
 
     def require_deriving(self, curve: Curve) -> None:
         require_deriving_family(curve)

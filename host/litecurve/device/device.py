@@ -340,8 +340,7 @@ class Device:
         if slot is not None and label is not None:
             raise DeviceError("a key has either a slot or a label; give one of them")
         curve = load_curve(curve)
-        self.capabilities.require(curve)
-        curve.refuse_if_broken()
+        self.capabilities.require_keys(curve)
         packed = None if private is None else self._checked_private(curve, private)
         if label is not None:
             return self.store.add(curve, packed, label, usage, overwrite, key_id)
@@ -366,7 +365,7 @@ class Device:
 
     def _brought(self, curve: Curve, private: PrivateLike) -> bytes:
         """A key as a request brings it along."""
-        curve.refuse_if_broken()
+        self.capabilities.require_keys(curve)
         return wire.pack_curve(curve, for_keys=True) + self._checked_private(curve, private)
 
     def _checked_private(self, curve: Curve, given: PrivateLike) -> bytes:

@@ -81,7 +81,7 @@ def test_a_cofactor_of_3_leaves_no_bias_though_n_has_no_run(c):
 
 def test_every_profile_has_room_for_the_r_of_its_named_curves():
     for support in (support for profile in PROFILES.values() for support in profile.families):
-        assert max(wanted_bits(curve.n) for curve in named_curves(support)) <= support.blinding_bits
+        assert all(wanted_bits(curve.n) <= support.blinding_bits for curve in named_curves(support))
 
 
 def r_bits(c, curve):

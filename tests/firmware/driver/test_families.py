@@ -60,7 +60,7 @@ def densest(support):
     number = int.from_bytes(random.Random(0).randbytes(size)) >> -support.bits % 8 | 1 << support.bits - 1 | 1
     modulus = support.polynomial ^ 1 << support.bits if support.polynomial else number
     coefficients = [number - 2] * len(family.coefficient_names)
-    if (family.genus, family.is_binary) == (2, True):
+    if family.name == "BINARY_GENUS2":
         coefficients[1:3] = 0, 1
     numbers = b"".join(each.to_bytes(size) for each in (modulus, *coefficients))
     return bytes([family.code, *support.bits.to_bytes(2), 0, 0]) + numbers
@@ -74,6 +74,21 @@ def test_the_densest_curve_of_each_family_finds_room_for_its_presets(tmp_path, n
     for support in PROFILES[name].families:
         widest = replace(support, bits=255) if FAMILIES[support.family.name].only_curve else support
         assert parse(library, densest(widest))[0] == Status.OK.code, support.family.name
+
+
+def with_change(description, numbers):
+    size = (int.from_bytes(description[1:3]) + 7) // 8
+    return bytes([description[0] | numbers << 4]) + description[1:] + bytes(numbers * size)
+
+
+def test_a_change_of_variables_ends_a_description_and_gives_the_secret_a_tag(c):
+    named = {curve.name: wire.pack_curve(curve, for_keys=True) for curve in NAMED_CURVES}
+    status, view = parse(c, description := with_change(named["g2-b127"], 6))
+    assert (status, view.description_bytes, view.secret_bytes) == (Status.OK.code, len(description), 33)
+    assert parse(c, description[:-1])[0] == Status.BAD_CURVE.code
+    assert parse(c, with_change(named["P-256"], 3))[0] == Status.BAD_CURVE.code
+    widest = next(support for support in WIDE.families if support.family.name == "BINARY_GENUS2")
+    assert parse(c, with_change(densest(widest), 15))[0] == Status.UNSUPPORTED.code
 
 
 def test_the_gateware_and_the_host_agree_on_every_family():

@@ -125,6 +125,13 @@ def toy(field, **equation):
     return "toy.json"
 
 
+@pytest.mark.long
+@pytest.mark.parametrize("name", vectors.TOY_FORM_NAMES)
+def test_a_toy_curve_from_a_book_needs_only_its_equation(bare, request, name):
+    where = request.getfixturevalue("address") if name.startswith("p") else "sim:binary"
+    assert done(bare("-d", where, "demo", toy(**vectors.genus2(name)["curve"]))).count(" match\n") == 1
+
+
 def test_a_tiny_curve_needs_only_its_equation_and_is_not_asked_to_sign(cli):
     result = cli("demo", toy({"type": "prime", "p": 5}, a=0, b=1))  # n is 3, and every r is 0
     assert re.search(r"(?m)^toy .* 1 bit, legacy .* match$", done(result))

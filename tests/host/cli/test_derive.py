@@ -7,7 +7,7 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 
-from litecurve import Point, load_curve
+from litecurve import Point, keyfiles, load_curve
 from litecurve.curves import reference, registry
 from litecurve.curves.encoding import encode_public
 from tests import vectors
@@ -138,3 +138,18 @@ def test_a_refusal_names_the_cause_and_keeps_the_old_output(cli, secret, argumen
         done(cli("import", "a.key"))
     assert cause in refusal(cli("derive", *arguments.split(), "-o", "secret"))
     assert Path("secret").read_text() == "old"
+
+
+def test_other_commands_find_a_key_in_the_coordinates_of_its_own_equation(cli):
+    Path("whole.json").write_text(done(cli("curves", vectors.genus2_path("p1009-every-term"), "--json")))
+    curve = load_curve("whole.json")
+    done(cli("keygen", "whole.json", "--slot", 0, "-o", "made.pub"))
+    Path("read.pub").write_text(done(cli("pubkey", "--slot", 0)))
+    (public,) = {
+        keyfiles.parse_public(Path(name).read_bytes(), curve)[1] for name in ("made.pub", "read.pub")
+    }
+    Path("peer.pub").write_bytes(
+        keyfiles.format_public(curve, curve.encode(curve.multiply(3, curve.generator)), "pem")
+    )
+    secret = done(cli("derive", "--slot", 0, "--peer", "peer.pub"))
+    assert secret.strip() == curve.encode(curve.multiply(3, curve.decode(public)))[1:5].hex()
