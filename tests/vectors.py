@@ -53,6 +53,20 @@ def genus2_cases(name, kind):
     return cases
 
 
+QDSA_PATH = _TESTS / "vectors" / "qdsa" / "qdsa.json"
+
+
+@functools.cache
+def qdsa(section):
+    """The outputs of qDSA's reference code, as bytes."""
+    cases = json.loads(QDSA_PATH.read_bytes())[section]
+    return [{name: bytes.fromhex(value) for name, value in case.items()} for case in cases]
+
+
+def qdsa_special():
+    return json.loads(QDSA_PATH.with_name("special.json").read_bytes())
+
+
 def divisor(entry):
     return Divisor([int(c, 16) for c in entry["u"]], [int(c, 16) for c in entry["v"]])
 

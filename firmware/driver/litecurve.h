@@ -47,6 +47,7 @@ typedef enum {
     LITECURVE_BINARY_GENUS2 = 4,
     LITECURVE_MONTGOMERY = 5,
     LITECURVE_EDWARDS = 6,
+    LITECURVE_QDSA = 7,
     LITECURVE_GENERAL_BINARY_GENUS2 = 8,
 } litecurve_family;
 
@@ -65,6 +66,9 @@ typedef struct {
     void (*sleep)(void *context);
     void *context;
     const uint32_t *random;
+#if LC_TAKES_CHALLENGES
+    uint32_t commitments; /* since litecurve_init */
+#endif
     uint8_t tabulated[LC_TABULATED_BYTES]; /* the descriptions of the curves whose tables the core keeps */
     bool is_taken;
 } litecurve_core;
@@ -136,11 +140,23 @@ typedef struct {
     uint32_t checksum;
     uint32_t numbers[LC_NUMBERS][LC_PRIME_WORDS];
     uint8_t prefix[LC_ED25519_BYTES], public_key[LC_ED25519_BYTES], commitment[LC_ED25519_BYTES];
-    uint32_t random[LC_SIGNING_WORDS]; /* for the nonce, the blinder modulo n, and each multiplication */
+    union {
+        uint32_t random[LC_SIGNING_WORDS]; /* for the nonce, the blinder modulo n, and each multiplication */
+        lc_element claimed;                /* the commitment of a qDSA signature that is being verified */
+    };
     lc_sha512 hashes[LC_HASHES];
     const lc_field *order; /* the curve's order_field, or `order_again` */
     lc_field order_again;
 } litecurve_signature_call;
+
+/* On qDSA this driver works with whole divisors, and leaves the hashes and the 32-byte encoding to you:
+ *
+ * - A private key is the second half of SHAKE128(seed, 64). A public key and a secret are elements.
+ * - A signature is an element R and a number s. The challenge e is the hash of R, the public key and the
+ *   message, from 1 to n - 1. litecurve_verify takes it as its `message`.
+ * - Sign with litecurve_start_sign, and a digest of the message, which only goes into the nonce. When the
+ * poll gives LITECURVE_WANTS_MESSAGE, `signature` has R. Give e with one litecurve_give, and poll on. */
+#define LITECURVE_CHALLENGE_BYTES 32u
 
 /* Fills `bytes` with secret random ones, and returns 0. Anything else is a failure. */
 typedef int litecurve_random(void *context, uint8_t *bytes, size_t size);
@@ -158,7 +174,8 @@ litecurve_status litecurve_init(litecurve_core *core, volatile void *base, void 
  * It also works out all that the core needs of the curve, so keep the result for further calls. */
 litecurve_status litecurve_parse_curve(litecurve_curve *curve, const uint8_t *description, size_t size);
 
-/* Whether `private_key` lies from 1 to n - 1, in constant time. On X25519 and Ed25519 any 32 bytes do. */
+/* Whether `private_key` lies from 1 to n - 1, in constant time. On X25519, Ed25519 and qDSA any 32 bytes do.
+ */
 litecurve_status litecurve_check_private(const litecurve_curve *curve, const uint8_t *private_key);
 
 /* Draws a key of private_bytes, each as likely as any other. It needs no core. */

@@ -128,7 +128,8 @@ class Profile:
         """The most random words that a signature takes: for its nonce, modulo n, and for each multiplication."""
         signing = (support for support in self.families if support.scheme)
         needs = (
-            FRESH_WORDS + -(-s.bits // 32) + self.nonce_multiplications * s.random_words for s in signing
+            FRESH_WORDS + -(-s.modulus_bits // 32) + self.nonce_multiplications * s.random_words
+            for s in signing
         )
         return max(needs, default=0)
 
@@ -160,7 +161,9 @@ class Profile:
         return 1 << (max(self.exponent_word + exponent_words, self.recoded_words) - 1).bit_length()
 
     def _widest(self, field: FieldKind) -> int:
-        return max((support.bits for support in self.families if support.family.field is field), default=0)
+        return max(
+            (support.modulus_bits for support in self.families if support.family.field is field), default=0
+        )
 
 
 def _blinded_words(support: Support) -> int:

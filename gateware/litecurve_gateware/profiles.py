@@ -42,15 +42,13 @@ def _prime_units(bits: int, multipliers: int = 1, read_ports: int = 1) -> tuple[
 
 def _prime_families(bits: int) -> tuple[Support, ...]:
     """Genus 2 gets half the width, at which it is as strong as the widest elliptic curve."""
+    genus2_methods = genus2.JACOBIAN_WINDOW, genus2.COMPLETE, kummer.PRIME_KUMMER
     return (
         Support(prime.PRIME, bits, (prime.WINDOW, prime.COMPLETE), comb=prime.COMB, scheme=prime.ECDSA),
         Support(montgomery.MONTGOMERY, bits, (montgomery.LADDER,), comb=montgomery.COMB),
         Support(edwards.EDWARDS, bits, (edwards.WINDOW,), comb=edwards.COMB, scheme=edwards.ED25519),
-        Support(
-            kummer.PRIME_GENUS2_WITH_SURFACE,
-            bits // 2,
-            (genus2.JACOBIAN_WINDOW, genus2.COMPLETE, kummer.PRIME_KUMMER),
-        ),
+        Support(kummer.PRIME_GENUS2_WITH_SURFACE, bits // 2, genus2_methods),
+        Support(kummer.QDSA, 128, genus2_methods, scheme=kummer.QDSA_SCHEME),
     )
 
 
@@ -109,7 +107,7 @@ def _fast(multipliers: int = 3) -> Profile:
     read_ports, clock_mhz = (2, 80) if multipliers == 3 else (1, 75)
     units = _prime_units(256, multipliers, read_ports)
     families = _prime_families(256)
-    return Profile("fast", units, families, clock_mhz, rom_words=4096, is_guarded=True)
+    return Profile("fast", units, families, clock_mhz, rom_words=4096, is_guarded=True, has_sha512_unit=True)
 
 
 def _kummer() -> Profile:

@@ -30,6 +30,7 @@ CHOICES = {
     "x25519": _Choice(("MONTGOMERY", "EDWARDS"), 510),
     "binary": _Choice(("BINARY",), 310),
     "genus2-prime": _Choice(("PRIME_GENUS2",), 1450),
+    "qdsa": _Choice(("QDSA",), 1700),
     "genus2-binary": _Choice(("BINARY_GENUS2", _GENERAL), 750),
 }
 

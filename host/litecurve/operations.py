@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
-from litecurve.curves import ecdsa, reference
+from litecurve.curves import ecdsa, qdsa, reference
 from litecurve.curves.curve import Curve
 from litecurve.curves.elements import Element
 from litecurve.curves.encoding import decode_public, encode_public, shared_secret
@@ -139,7 +139,7 @@ def exchange(device: Device, curve: Curve, seed: int | None = 0, in_slot: bool =
 def sign_and_verify(device: Device, curve: Curve, seed: int | None = 0) -> tuple[Outcome, Outcome]:
     """Signing is right if the checker accepts the signature, and verifying if the device agrees with the checker."""
     with _borrowed_slot(device, curve, seed) as (key, public):
-        key.public_bytes()  # makes the curve's table, so that signing does not
+        key.public_bytes()  # signing would else make the curve's table first, or on qDSA ask for this
         signature, signing = key.sign(MESSAGE), _timing(device)
     try:
         device.verify(curve, public, signature, MESSAGE)
@@ -219,6 +219,8 @@ def is_valid_signature(curve: Curve, public: bytes, signature: bytes) -> bool:
         if curve.family.cryptography_type == "Ed25519":
             ed25519.Ed25519PublicKey.from_public_bytes(public).verify(signature, MESSAGE)
             return True
+        if curve.family.takes_challenge:
+            return qdsa.is_valid(curve, public, signature, MESSAGE)
         if (name := signatures.hash_name(curve, None)) is None:
             raise UnsupportedError(f"this machine cannot check a signature on {curve.name}")
         if theirs := _openssl_curve(curve):

@@ -38,7 +38,7 @@ def test_the_guard_leaves_no_wrong_public_key():
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("name", ["P-256", "Ed25519"])
+@pytest.mark.parametrize("name", ["P-256", "Ed25519", "qDSA"])
 def test_the_guard_lets_no_bad_signature_out(name):
     counts = campaign("standard", name, 12, request=faults.SIGNATURE)
     assert total(counts, "right") + total(counts, "refused") == 12

@@ -23,7 +23,7 @@ _BINARIES = {"K-163": 21.5, "B-163": 21.5, "g2-b83": 33.5, "g2-b113": 58, "g2-b1
 BUDGETS = {
     "standard": {"secp160r1": 29.5, "P-192": 38.5, "P-224": 50, "P-256": 38.5, "X25519": 42}
     | {"secp256k1": 61, "brainpoolP256r1": 61, "g2-p81": 80, "g2-gs83": 82, "g2-p127": 99, "g2-gs127": 54.5}
-    | {"K-163": 40, "B-163": 40, "g2-b83": 57, "g2-b113": 104, "g2-b127": 26},
+    | {"K-163": 40, "B-163": 40, "g2-b83": 57, "g2-b113": 104, "g2-b127": 26, "qDSA": 54.5},
     "wide": {"P-384": 119, "P-521": 210, "brainpoolP384r1": 119, "brainpoolP512r1": 205}
     | {
         "K-233": 82,
@@ -43,6 +43,7 @@ BUDGETS = {
         "g2-gs83": 42,
         "g2-p127": 56,
         "g2-gs127": 31.2,
+        "qDSA": 31.2,
     },
     "kummer": {"g2-b127": 6},
     "medium": _SMALL_PRIMES | _BINARIES,
@@ -87,6 +88,7 @@ def test_each_request_is_right_and_within_its_budget(connect, profile, name):
     ("name", "most"),
     [
         ("g2-gs127", 95_000),
+        ("qDSA", 95_000),
         ("g2-p127", 155_000),
         ("P-256", 62_000),
         ("X25519", 48_000),
@@ -106,10 +108,12 @@ def test_genus_2_is_the_fastest_exchange_at_128_bits(device):
     [
         on("standard", "P-256", (30, 60), (65, 85)),
         on("standard", "Ed25519", (43, 70), (66, 95)),
+        on("standard", "qDSA", (78, 130), (120, 170)),
         case("standard", "secp160r1", (30, 60), (54, 72)),
         case("standard", "brainpoolP256r1", (40, 72), (98, 118)),
         case("fast", "P-256", (24, 145), (45, 83)),
         case("fast", "Ed25519", (25, 340), (42, 240)),
+        case("fast", "qDSA", (48, 85), (72, 92)),
         case("small-prime", "P-256", (1400, 1650), (935, 1040)),
         case("wide", "P-384", (80, 130), (195, 225)),
         case("wide", "P-521", (130, 185), (336, 370)),

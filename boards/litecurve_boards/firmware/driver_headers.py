@@ -67,8 +67,9 @@ def _signature_room(profile: Profile) -> dict[str, int]:
     signing = [support for support in profile.families if support.scheme]
     has_ed25519 = any(support.scheme is ED25519 for support in signing)
     return {
-        "LITECURVE_MAX_SIGNATURE_BYTES": max((2 * ((s.bits + 7) // 8) for s in signing), default=1),
+        "LITECURVE_MAX_SIGNATURE_BYTES": max(map(_signature_bytes, signing), default=1),
         "LC_SIGNS": int(bool(signing)),
+        "LC_TAKES_CHALLENGES": int(any(FAMILIES[s.family.name].takes_challenge for s in signing)),
         "LC_NUMBERS": len(Number),
         "LC_MULTIPLICATIONS": profile.nonce_multiplications,
         "LC_FRESH_WORDS": blinding.FRESH_WORDS,
@@ -76,6 +77,11 @@ def _signature_room(profile: Profile) -> dict[str, int]:
         "LC_ED25519_BYTES": 32 if has_ed25519 else 1,
         "LC_HASHES": 3 if has_ed25519 else 1,
     }
+
+
+def _signature_bytes(support: Support) -> int:
+    number = (support.modulus_bits + 7) // 8
+    return number + (_most_bytes(support)[0] if FAMILIES[support.family.name].takes_challenge else number)
 
 
 def _most_bytes(support: Support) -> tuple[int, int, int]:

@@ -13,7 +13,7 @@ from litecurve.curves.elements import Point
 from litecurve.curves.encoding import encode_public, shared_secret
 from litecurve.curves.families import GENERAL_BINARY_GENUS2
 from litecurve.link import wire
-from litecurve.link.protocol import Command, Status
+from litecurve.link.protocol import ID_BYTES, Command, Status
 from litecurve_gateware.microcode.blinding import FRESH_WORDS
 from litecurve_gateware.microcode.families.family import Support
 from litecurve_gateware.profile import Profile
@@ -48,6 +48,8 @@ def known_answers(profile: Profile) -> tuple[KnownAnswer, ...]:
     for support in profile.families:
         curves = named_curves(support) or [_general_curve()]
         narrowest, widest = curves[0], curves[-1]
+        if widest.family.takes_challenge:
+            continue
         for name, number in method_numbers(profile, support).items():
             if support.surface_method and name == support.surface_method.name:
                 tests.append(_multiple(kummer_surface.CURVE, rng, name, number))
@@ -61,7 +63,11 @@ def known_answers(profile: Profile) -> tuple[KnownAnswer, ...]:
         if support.scheme:
             tests += _signature(usual, profile, rng)
     refusing = [curve for curve in exchanged if curve.family.has_invalid_elements]
-    return (*tests, *map(_refusal, refusing[:1]))
+    tests += map(_refusal, refusing[:1])
+    for curve in (curve for support in profile.families for curve in named_curves(support)):
+        if curve.family.takes_challenge:  # last, as a wrong commitment leaves its call open
+            tests += _signature_by_challenge(curve, profile, rng)
+    return tuple(tests)
 
 
 def known_blinders(profile: Profile) -> list[int]:
@@ -131,12 +137,37 @@ def _signature(curve: Curve, profile: Profile, rng: random.Random) -> list[Known
     ]
 
 
-def _ecdsa(curve: Curve, private: int, digest: bytes, fresh: list[int]) -> bytes:
-    """With the nonce of the driver's ecdsa.c, on a curve of 256 bits, and for a digest no longer than that."""
-    n, z = curve.key_order(), int.from_bytes(digest)
+def _signature_by_challenge(curve: Curve, profile: Profile, rng: random.Random) -> list[KnownAnswer]:
+    """Its methods are another family's. One string is the key, the digest and the challenge, which saves ROM."""
+    n, string = curve.key_order(), rng.randrange(1, curve.key_order()).to_bytes(32)
+    key, challenge = int.from_bytes(string, "little"), int.from_bytes(string)
+    nonce = _nonce(key, challenge >> 32 << 32, known_blinders(profile)[:FRESH_WORDS]) % n  # the count is 0
+    public, commitment = (
+        wire.pack_element(curve, reference.scalar_mult(curve, k, curve.generator)) for k in (key, nonce)
+    )
+    signature = commitment + ((nonce + challenge * key) % n).to_bytes(32)
+    description, whole = wire.pack_curve(curve, for_keys=True), len(string).to_bytes(4) + string
+    verifying, answering = description + public + signature + whole, commitment[1:][:ID_BYTES] + string
+    return [
+        KnownAnswer(f"{curve.name} verify", Command.VERIFY, verifying, Status.OK, b""),
+        KnownAnswer(
+            f"{curve.name} commit", Command.SIGN_ONCE, description + string + whole, Status.OK, commitment
+        ),
+        KnownAnswer(f"{curve.name} sign", Command.MORE, answering, Status.OK, signature),
+    ]
+
+
+def _nonce(key: int, digest: int, fresh: list[int]) -> int:
+    """That of the driver's nonce.c before it is reduced, for a key of 256 bits."""
     words = b"".join(word.to_bytes(4, "little") for word in fresh)
-    hashed = bytes(2) + words + private.to_bytes(32, "little") + z.to_bytes(32, "little")
-    nonce = int.from_bytes(hashlib.sha512(hashed).digest(), "little") ^ int.from_bytes(words, "little")
+    hashed = bytes(2) + words + key.to_bytes(32, "little") + digest.to_bytes(32, "little")
+    return int.from_bytes(hashlib.sha512(hashed).digest(), "little") ^ int.from_bytes(words, "little")
+
+
+def _ecdsa(curve: Curve, private: int, digest: bytes, fresh: list[int]) -> bytes:
+    """On a curve of 256 bits, and for a digest no longer than that."""
+    n, z = curve.key_order(), int.from_bytes(digest)
+    nonce = _nonce(private, z, fresh)
     point = reference.scalar_mult(curve, nonce % n, curve.generator)
     assert isinstance(point, Point)
     r = point.x % n

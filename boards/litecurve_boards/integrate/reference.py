@@ -37,7 +37,7 @@ _OUTCOMES = {
 }
 
 _DESCRIPTION = (
-    ("family", "1", "1 prime, 2 binary, 3 prime genus 2, 4 binary genus 2, 5 X25519, 6 Ed25519"),
+    ("family", "1", "1 prime, 2 binary, 3 prime genus 2, 4 binary genus 2, 5 X25519, 6 Ed25519, 7 qDSA"),
     ("field bits", "2", "the length of p, or m"),
     ("N, H", "1 each", "the lengths of n and the cofactor; both 0 for a curve that needs no keys"),
     ("modulus", "F", "p, or the polynomial without its x^m"),

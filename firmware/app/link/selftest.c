@@ -38,9 +38,14 @@ void selftest_run(litecurve_core *core, uint8_t outcomes[SELFTEST_COUNT]) {
     bool all = true;
     uint32_t cycles = 0;
     const known_run *next = runs;
+#if LC_TAKES_CHALLENGES /* a nonce depends on this count, which must go on afterwards */
+    uint32_t commitments = core->commitments;
+    core->commitments = 0;
+#endif
     for (size_t i = 0; i < SELFTEST_COUNT; i++) {
         const known_answer *test = &known_answers[i];
-        uint8_t bytes[KNOWN_MOST_BYTES], reply[LITECURVE_MAX_ELEMENT_BYTES];
+        uint8_t bytes[KNOWN_MOST_BYTES],
+            reply[LARGER(LITECURVE_MAX_ELEMENT_BYTES, LITECURVE_MAX_SIGNATURE_BYTES)];
         command_call call = {
             .core = core, .known_blinders = blinders, .id = no_id, .body = bytes, .reply = reply};
         call.left = spell(bytes, &next, test->body_runs);
@@ -51,6 +56,9 @@ void selftest_run(litecurve_core *core, uint8_t outcomes[SELFTEST_COUNT]) {
         all = all && outcomes[i];
         cycles += call.preparing_cycles + core->cycles;
     }
+#if LC_TAKES_CHALLENGES
+    core->commitments = commitments;
+#endif
     core->cycles = cycles;
     passed = all;
     board_show_selftest(passed);

@@ -1,5 +1,7 @@
-/* The commands that sign and verify. A long message comes in further requests, so they keep a call open. */
+/* The commands that sign and verify. A long message, or qDSA's challenge, comes in further requests, so they
+ * keep a call open. */
 #include "board/board.h"
+#include "curves/family.h"
 #include "link/commands.h"
 #include "link/frame.h"
 
@@ -63,11 +65,22 @@ static int give_blinders(void *context, uint8_t *bytes, size_t size) {
     return random == NULL;
 }
 
+/* The challenge names its commitment and not the request, so a repeat of that cannot slip in another. */
+static int commit(command_call *call) {
+    int status = run_on();
+    if (!open.is_waiting) {
+        return status;
+    }
+    memcpy(open.id, open.signature + 1, sizeof open.id);
+    reply_with(call, open.signature, call->curve->element_bytes);
+    return LITECURVE_OK;
+}
+
 static int sign(command_call *call, const litecurve_signing_key *key, const message_start *message) {
     open.reply_size = call->curve->signature_bytes;
     litecurve_start_sign(&open.driver, call->core, open.signature, call->curve, key, message->whole,
                          message->size, give_blinders, call);
-    return go_on(call);
+    return lc_takes_challenge(call->curve) ? commit(call) : go_on(call);
 }
 
 int command_sign(command_call *call) {

@@ -226,6 +226,9 @@ litecurve_status litecurve_init(litecurve_core *core, volatile void *base, void 
     core->context = context;
     core->random = NULL;
     core->is_taken = false;
+#if LC_TAKES_CHALLENGES
+    core->commitments = 0;
+#endif
     if (get(core, LC_REGISTER_MAGIC) != LC_MAGIC) {
         return LITECURVE_CORE_FAULT;
     }

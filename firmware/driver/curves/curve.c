@@ -72,7 +72,8 @@ static litecurve_status parse_orders(litecurve_curve *curve) {
 #if LC_SIGNS
     /* To sign, the core must take n as a modulus. */
     if (family->scheme != NULL && curve->n[0] % 2 == 1 && order_bits <= LC_PRIME_BITS) {
-        curve->signature_bytes = 2 * curve->order_bytes;
+        size_t commitment_bytes = lc_takes_challenge(curve) ? curve->element_bytes : curve->order_bytes;
+        curve->signature_bytes = commitment_bytes + curve->order_bytes;
         lc_prepare_order_field(&curve->order_field, curve);
     }
 #endif

@@ -32,6 +32,8 @@ typedef struct {
     bool is_blinded;      /* whether k + r n may stand for k on any element that is admitted */
     bool clears_cofactor; /* whether every scalar does, so that a peer may lie outside the subgroup */
     bool only_signs;
+    bool
+        takes_challenge; /* from the caller, who also encodes: a commitment and a secret are whole elements */
 } lc_key_rules;
 
 /* A program is a number in the ROM, and 0 where the family has none. */
@@ -71,6 +73,10 @@ static inline bool lc_has_change(const litecurve_curve *curve) {
 /* The part of a description on which the core's work depends. */
 static inline size_t lc_bytes_before_change(const litecurve_curve *curve) {
     return curve->description_bytes - (LC_HAS_GENUS2 ? curve->change_bytes : 0);
+}
+
+static inline bool lc_takes_challenge(const litecurve_curve *curve) {
+    return LC_TAKES_CHALLENGES && curve->traits->keys->takes_challenge;
 }
 
 static inline const lc_encoding *lc_encoding_of(const litecurve_curve *curve) {

@@ -57,6 +57,35 @@ const lc_family lc_family_prime_genus2 = {
     .encoding = &divisors, .keys = &lc_sec1_keys, LC_FACTS_PRIME_GENUS2};
 #endif
 
+#ifdef LC_FACTS_QDSA
+
+#define QDSA_KEY_BYTES 32u
+
+static bool has_qdsa_order(const litecurve_curve *curve) {
+    return curve->order_bytes == 0 || curve->order_bytes == QDSA_KEY_BYTES;
+}
+
+static void measure_qdsa_key(litecurve_curve *curve) {
+    curve->private_bytes = QDSA_KEY_BYTES;
+    curve->private_bits = 8 * QDSA_KEY_BYTES;
+    curve->secret_bytes = curve->element_bytes;
+}
+
+/* It need not be reduced: every element that it multiplies has the order n. */
+static bool take_whole_key(uint32_t *scalar, const litecurve_curve *curve, const uint8_t *private_key) {
+    (void)curve;
+    lc_words_from_little_endian(scalar, private_key, QDSA_KEY_BYTES);
+    return true;
+}
+
+static const lc_key_rules qdsa_keys = {
+    .measure = measure_qdsa_key, .to_scalar = take_whole_key, .is_blinded = true, .takes_challenge = true};
+
+const lc_family lc_family_qdsa = {
+    .encoding = &divisors, .keys = &qdsa_keys, .has_form = has_qdsa_order, LC_FACTS_QDSA};
+
+#endif
+
 #ifdef LC_FACTS_BINARY_GENUS2
 
 /* The formulas take f1 = 0 and f2 = 1 for granted. */

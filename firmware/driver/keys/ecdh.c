@@ -4,10 +4,12 @@
 #include "keys/private_key.h"
 
 static void write_secret(uint8_t *secret, const litecurve_curve *curve, const lc_element *shared) {
-    if (lc_has_change(curve)) {
+    const lc_family *family = lc_family_of(curve);
+    bool is_whole = lc_takes_challenge(curve);
+    if (is_whole || lc_has_change(curve)) {
         *secret++ = (uint8_t)shared->tag;
     }
-    lc_encoding_of(curve)->encode(secret, curve, shared, lc_family_of(curve)->genus);
+    family->encoding->encode(secret, curve, shared, is_whole ? family->coordinates : family->genus);
 }
 
 static litecurve_status ecdh(litecurve_call *call) {

@@ -1,72 +1,14 @@
 /* ECDSA, as FIPS 186-5 has it. The message is a digest, and a signature is r and s, each as long as n. */
 #include "core/number.h"
-#include "core/sha512.h"
 #include "curves/group.h"
 #include "curves/sec1.h"
 #include "keys/private_key.h"
-#include "signatures/signature.h"
+#include "signatures/nonce.h"
 
 #ifdef LC_HAS_ECDSA
 
-/* The wide nonce is this much longer than n, or more, which leaves a bias below 2^-128. */
-#define SPARE_BITS 128u
-#define MAX_HASHES ((LC_PRIME_BITS + SPARE_BITS - 1) / (32 * LC_SHA512_WORDS) + 1)
 /* Another nonce is needed if r or s is zero, which happens only in a tiny group. */
 #define MAX_NONCES 64u
-
-static litecurve_status prepare_ecdsa_key(litecurve_core *core, litecurve_signing_key *key,
-                                          litecurve_signing_key *again, const litecurve_curve *curve,
-                                          const uint8_t *private_key) {
-    (void)core;
-    (void)lc_sec1_to_scalar(again->scalar, curve, private_key);
-    return lc_sec1_to_scalar(key->scalar, curve, private_key) ? LITECURVE_OK : LITECURVE_BAD_SCALAR;
-}
-
-/* z is as many of the digest's first bits as n has. A digest cannot come in parts. */
-static litecurve_status take_digest(litecurve_signature_call *state) {
-    const litecurve_curve *curve = state->call.curve;
-    size_t size = state->size < curve->order_bytes ? state->size : curve->order_bytes;
-    uint32_t *z = state->numbers[LC_NUMBER_SECOND];
-    if (state->message == NULL) {
-        return LITECURVE_UNSUPPORTED;
-    }
-    lc_words_from_bytes(z, state->message, size);
-    lc_shift_right(z, curve->key_words, size == curve->order_bytes ? curve->spare_bits : 0);
-    return LITECURVE_OK;
-}
-
-/* With the key and the digest in the hash, a nonce differs and stays secret even if the random words do not.
- * With those added to it, it also does if a fault has cut the hash short. */
-static void draw_wide_nonce(litecurve_signature_call *state) {
-    const litecurve_curve *curve = state->call.curve;
-    uint32_t wide[MAX_HASHES * LC_SHA512_WORDS];
-    size_t count = 0;
-    do {
-        const uint8_t counters[] = {state->attempt, (uint8_t)(count / LC_SHA512_WORDS)};
-        lc_sha512_start(state->hashes);
-        lc_sha512_add(state->hashes, counters, sizeof counters);
-        lc_sha512_add(state->hashes, state->random, 4 * LC_FRESH_WORDS);
-        lc_sha512_add(state->hashes, state->numbers[LC_NUMBER_KEY], 4 * curve->key_words);
-        lc_sha512_add(state->hashes, state->numbers[LC_NUMBER_SECOND], 4 * curve->key_words);
-        lc_sha512_finish(state->hashes, wide + count);
-        count += LC_SHA512_WORDS;
-    } while (32 * count < state->order->bits + SPARE_BITS);
-    for (size_t i = 0; i < LC_FRESH_WORDS; i++) {
-        wide[i] ^= state->random[i];
-    }
-    lc_set_wide(state, LC_NUMBER_HIGH, wide, count);
-    lc_wipe_words(wide, count);
-}
-
-/* With random numbers of its own. It must give the call's element once more. */
-static litecurve_status multiply_again(litecurve_call *call) {
-    RESUMABLE(call) {
-        call->random += litecurve_random_words(call->curve);
-        lc_start_multiply_nonce(call);
-        AWAIT(lc_read_multiple(call, &call->other));
-    }
-    return lc_are_same(call->curve, &call->element, &call->other) ? LITECURVE_OK : LITECURVE_CORE_FAULT;
-}
 
 static void negate_s_if(litecurve_signature_call *state, bool negates) {
     const litecurve_curve *curve = state->call.curve;
@@ -102,24 +44,23 @@ static litecurve_status ecdsa_sign(litecurve_call *call) {
     litecurve_signature_call *state = lc_signature_call(call);
     const litecurve_curve *curve = call->curve;
     RESUMABLE(call) {
-        TRY(take_digest(state));
+        TRY(lc_take_digest(state));
         for (state->attempt = 0;; state->attempt++) {
             if (state->attempt == MAX_NONCES) {
                 return LITECURVE_BAD_CURVE;
             }
             /* The nonce k, and the point [k]G. */
             lc_start_order(call);
-            draw_wide_nonce(state);
+            lc_draw_wide_nonce(state);
             AWAIT(lc_outcome(call));
             AWAIT(lc_reduce(call, LC_NUMBER_NONCE));
             AWAIT(lc_load_generator(call));
             lc_start_multiply_nonce(call);
             lc_prepare_order_again(state);
             AWAIT(lc_read_multiple(call, &call->element));
-            if (LC_MULTIPLICATIONS > 1) {
-                /* Without the guard, a flipped bit can give another multiple that is on the curve too. */
-                AWAIT(multiply_again(call));
-            }
+#if LC_MULTIPLICATIONS > 1
+            AWAIT(lc_multiply_nonce_again(call));
+#endif
             /* The identity reads as zeros. It comes of a nonce of zero, and gives an r of zero. */
             if (call->element.tag != LC_TAG_IDENTITY) {
                 lc_start_result_check(call);
@@ -161,7 +102,7 @@ static litecurve_status ecdsa_verify(litecurve_call *call) {
     const litecurve_curve *curve = call->curve;
     uint32_t *x = state->numbers[LC_NUMBER_LOW];
     RESUMABLE(call) {
-        TRY(take_digest(state));
+        TRY(lc_take_digest(state));
         TRY(lc_encoding_of(curve)->decode(&call->element, curve, call->input));
         TRY(take_r_and_s(state, state->signature));
 
@@ -200,6 +141,6 @@ static litecurve_status ecdsa_verify(litecurve_call *call) {
 }
 
 const lc_scheme lc_scheme_ecdsa = {
-    .prepare_key = prepare_ecdsa_key, .sign = ecdsa_sign, .verify = ecdsa_verify};
+    .prepare_key = lc_prepare_plain_key, .sign = ecdsa_sign, .verify = ecdsa_verify};
 
 #endif

@@ -32,10 +32,14 @@ void litecurve_cancel(litecurve_signature_call *state) {
 }
 
 void litecurve_give(litecurve_signature_call *state, const uint8_t *part, size_t size) {
-    if (state->unread != 0 && size <= state->unread) {
-        hash_part(state, part, size);
-    } else {
+    if (state->unread == 0 || size > state->unread) {
         litecurve_cancel(state);
+    } else if (!lc_takes_challenge(state->call.curve)) {
+        hash_part(state, part, size);
+    } else { /* which must come whole */
+        state->is_cancelled = size != state->unread;
+        state->unread = 0;
+        lc_words_from_bytes(state->numbers[LC_NUMBER_SECOND], part, size);
     }
 }
 

@@ -15,12 +15,14 @@ from litecurve.curves.curve import Curve
 from litecurve.curves.curvefile import load_curve
 from litecurve.device.device import Device, DeviceInfo
 from litecurve.errors import UnsupportedError
+from litecurve.link.link import Timing
 
 Row = dict[str, Any]
 
 FORMAT = 1
 OPERATIONS = {"scalar_mult": "Bare multiplication", "exchange": "Protected exchange"}
 _KINDS = {1: "ECC", 2: "HECC"}
+_SCHEMES = {"P-256": "ECDSA", "Ed25519": "EdDSA", "qDSA": "qDSA"}  # one of each, at 128 bits
 _UNPROTECTED = "countermeasures=off"
 
 
@@ -32,7 +34,7 @@ def compare(target: Target, plot: str | None, as_json: bool) -> None:
     """Measure ECC beside HECC at each security level.
 
     It times a bare scalar multiplication and a protected exchange on every named curve that the device has, and
-    checks each result on the host. The exchange uses a key in a slot, so it borrows a free one.
+    then signatures by ECDSA, Ed25519 and qDSA. It checks each result on the host, and borrows a free slot.
     """
     measurement.check_files(None, None, plot)
     if plot and importlib.util.find_spec("matplotlib") is None:
@@ -44,11 +46,16 @@ def compare(target: Target, plot: str | None, as_json: bool) -> None:
         in_slot = can_borrow_slot(facts)
         with output.progress([load_curve(name) for name in facts.curves], "curves") as curves:
             rows = [_measure(device, facts, curve, in_slot) for curve in curves]
+        signing = [load_curve(name) for name in _SCHEMES if name in facts.signing_curves]
+        if signing and not in_slot:
+            output.note("note: signatures are left out, as they need a free slot")
+        signatures = [_measure_signature(device, facts, curve) for curve in signing if in_slot]
     rows.sort(key=lambda row: (row["security_bits"], row["genus"], row["scalar_mult"]["seconds"]))
     levels = [
         _level(bits, list(same)) for bits, same in itertools.groupby(rows, lambda r: r["security_bits"])
     ]
     results = {"format": FORMAT, "profile": facts.profile, "clock_hz": facts.clock_hz, "levels": levels}
+    results["signatures"] = signatures
     if plot:
         from litecurve.cli.compare_plot import draw
 
@@ -82,12 +89,19 @@ def _measure(device: Device, facts: DeviceInfo, curve: Curve, in_slot: bool) -> 
             "cycles": product.cycles,
             "seconds": product.cycles / facts.clock_hz,
         },
-        "exchange": {
-            "cycles": exchange.total_cycles,
-            "core_cycles": exchange.core_cycles,
-            "seconds": exchange.total_cycles / facts.clock_hz,
-        },
+        "exchange": _request(exchange, facts),
     }
+
+
+def _measure_signature(device: Device, facts: DeviceInfo, curve: Curve) -> Row:
+    outcomes = operations.sign_and_verify(device, curve)
+    timings = {each.operation: _request(each.checked_timing(), facts) for each in outcomes}
+    return {"curve": curve.name, "scheme": _SCHEMES[curve.name], "genus": curve.family.genus, **timings}
+
+
+def _request(timing: Timing, facts: DeviceInfo) -> Row:
+    total = timing.total_cycles
+    return {"cycles": total, "core_cycles": timing.core_cycles, "seconds": total / facts.clock_hz}
 
 
 def _level(bits: int, rows: list[Row]) -> Row:
@@ -110,7 +124,7 @@ def _level(bits: int, rows: list[Row]) -> Row:
 def _show(results: dict[str, Any], in_slot: bool) -> None:
     def figures(timing: Row) -> tuple[str, ...]:
         ratio = f"{timing['ratio']:.2f}" if timing["ratio"] else ""
-        return f"{timing['cycles']:,}", f"{1000 * timing['seconds']:.2f} ms", ratio
+        return *_cycles_and_time(timing), ratio
 
     output.result(f"Device: profile {results['profile']}, {results['clock_hz'] / 1e6:g} MHz")
     output.result()
@@ -133,6 +147,8 @@ def _show(results: dict[str, Any], in_slot: bool) -> None:
     output.result(f"Exchange uses a key in {'a slot' if in_slot else 'the request'}.")
     output.result("It adds the checks, the firmware, and the protection that Scalar names.")
     output.result("Ratio is the time over that of the level's fastest elliptic curve.")
+    if results["signatures"]:
+        _show_signatures(results["signatures"])
     verdicts = [
         (f"{level['security_bits']} bits", OPERATIONS[operation].lower(), _verdict(best))
         for level in results["levels"]
@@ -141,6 +157,27 @@ def _show(results: dict[str, Any], in_slot: bool) -> None:
     if verdicts:
         output.result()
         output.table(verdicts, header=("Level", "Operation", "Faster"))
+
+
+def _show_signatures(signatures: list[Row]) -> None:
+    rows = [
+        (
+            *(_KINDS[row["genus"]], row["scheme"], row["curve"]),
+            *(*_cycles_and_time(row["sign"]), *_cycles_and_time(row["verify"])),
+        )
+        for row in signatures
+    ]
+    numbers = ("Sign", "Time", "Verify", "Time")
+    output.result()
+    output.table(rows, header=("Kind", "Scheme", "Curve", *numbers), right=numbers)
+    output.result()
+    output.result(
+        f"Sign and Verify are the cycles for a message of {len(operations.MESSAGE)} bytes, with the firmware."
+    )
+
+
+def _cycles_and_time(timing: Row) -> tuple[str, str]:
+    return f"{timing['cycles']:,}", f"{1000 * timing['seconds']:.2f} ms"
 
 
 def _verdict(best: Row) -> str:

@@ -14,7 +14,7 @@ from litecurve.operations import Outcome
 from litecurve.wording import counted
 
 DEFAULT_CURVES = ("P-256", "X25519", "B-163", "g2-b83", "g2-b127", "g2-p127")
-DEFAULT_SIGNING_CURVES = ("P-256", "Ed25519")
+DEFAULT_SIGNING_CURVES = ("P-256", "Ed25519", "qDSA")
 _LEAST_SIGNING_ORDER = 17
 _FIGURES = ("Cycles", "Core", "Total")
 

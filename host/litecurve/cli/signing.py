@@ -25,9 +25,9 @@ _BLOCK_BYTES = 1 << 20
 @click.option("-o", "--output", "path", metavar="SIGNATURE", help="Write raw bytes here, as OpenSSL does.")
 @pass_target
 def sign(target: Target, file: str, signer: Signer, hash_name: str | None, path: str | None) -> None:
-    """Sign a file with ECDSA or Ed25519, and print the signature in hex.
+    """Sign a file with ECDSA, Ed25519 or qDSA, and print the signature in hex.
 
-    FILE may be of any size for ECDSA, and up to 16 MiB for Ed25519; - is standard input.
+    FILE may be of any size for ECDSA, and up to 16 MiB for the others; - is standard input.
     """
     from litecurve import keyfiles
 
@@ -56,7 +56,7 @@ def verify(
 ) -> None:
     """Check a file's signature on the device. The status is 0 only if it is valid.
 
-    FILE may be of any size for ECDSA, and up to 16 MiB for Ed25519; - is standard input. It uses no slot.
+    FILE may be of any size for ECDSA, and up to 16 MiB for the others; - is standard input. It uses no slot.
     """
     from litecurve import keyfiles
 
@@ -76,7 +76,7 @@ def verify(
 
 
 def _blocks(path: str) -> Generator[bytes, None, None]:
-    """The first block, which may be empty, is long enough to show that a file is too long for Ed25519."""
+    """The first block, which may be empty, is long enough to show that a file is too long to be signed whole."""
     from litecurve import keyfiles
 
     with keyfiles.open_input(path) as stream:
@@ -86,6 +86,6 @@ def _blocks(path: str) -> Generator[bytes, None, None]:
 
 
 def _message(curve: Curve, hash_name: str | None, start: bytes, rest: Iterator[bytes]) -> bytes:
-    """The file's digest, or the file itself where the device hashes."""
+    """The file's digest, or the file itself where the scheme has its own hash."""
     name = signatures.hash_name(curve, hash_name)
     return start if name is None else signatures.digest(name, itertools.chain([start], rest))

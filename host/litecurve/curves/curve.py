@@ -151,7 +151,12 @@ class Family(abc.ABC):
     signs: bool = False
 
     derives: ClassVar[bool] = True  # whether its keys agree on secrets
-    signs_digest: ClassVar[bool] = False  # as ECDSA does; otherwise the device hashes the message
+    signs_digest: ClassVar[bool] = False  # as ECDSA does; otherwise the scheme hashes the message itself
+    takes_challenge: ClassVar[bool] = False  # whether that hash is this machine's work, and not the device's
+    sends_elements: ClassVar[bool] = False  # whether the device has whole ones for public keys and secrets
+    has_octet_keys: ClassVar[bool] = (
+        False  # whether both halves of a key are strings of bytes, and not numbers
+    )
     protection: ClassVar[str] = "blinded"  # what hides the scalar in an exchange
     genus: ClassVar[int] = 1
     coefficient_names: ClassVar[tuple[str, ...]]
@@ -262,6 +267,12 @@ class Family(abc.ABC):
         """A key for tests and measurements, and its scalar. It is seeded, so it protects nothing."""
         k = rng.randrange(1, curve.key_order())
         return k, k
+
+    # Signatures
+
+    def challenge(self, curve: Curve, commitment: bytes, public: bytes, message: bytes) -> int:
+        """In a family that `takes_challenge`, the e of the device's answer s = nonce + e key."""
+        raise NotImplementedError
 
 
 def _out_of_range(curve: Curve) -> InvalidKeyError:

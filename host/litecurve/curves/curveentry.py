@@ -47,6 +47,8 @@ def parse_entry(entry: Mapping[str, Any], default_name: str) -> Curve:
     try:
         field = _field(entry.get("field"))
         family, coefficients, generator = (_genus2 if "f" in entry else _weierstrass)(entry, field)
+        if entry.get("family") == families.QDSA.title:  # its numbers alone are those of g2-gs127
+            family = families.QDSA
         return Curve(name, family, field.modulus, coefficients, generator, *_orders(entry))
     except InvalidCurveError as error:
         raise InvalidCurveError(f"curve {name}: {error}") from None

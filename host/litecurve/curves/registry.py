@@ -50,10 +50,6 @@ def named(name: str) -> Curve:
     if curve := find(name):
         return curve
     shown = name[:64]
-    if _spelling(name) == "g2gs127rosenhain":
-        raise InvalidCurveError(
-            "the form of g2-gs127-rosenhain is refused; use g2-gs127, the same curve without the x^4 term"
-        )
     near = dict.fromkeys(
         _BY_SPELLING[s].name for s in difflib.get_close_matches(_spelling(shown), _BY_SPELLING)
     )

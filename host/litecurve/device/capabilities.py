@@ -58,7 +58,7 @@ def require_signing_family(curve: Curve) -> None:
     if not curve.family.signs:
         raise UnsupportedError(
             f"there are no signatures on {curve.name}, a {curve.family.title} curve; "
-            "use Ed25519, or a prime Weierstrass curve such as P-256"
+            "use Ed25519, qDSA, or a prime Weierstrass curve such as P-256"
         )
     if curve.key_order() == 2:
         raise UnsupportedError(f"signatures need an odd n, and that of {curve.name} is 2")
@@ -111,7 +111,7 @@ class Capabilities:
     def signs(self, curve: Curve) -> bool:
         if not (curve.family.code in self._signing and self.has(curve) and curve.n and curve.n % 2):
             return False
-        return curve.n.bit_length() <= self._families[curve.family.code].bits
+        return curve.n.bit_length() <= curve.family.genus * self._families[curve.family.code].bits
 
     def require(self, curve: Curve) -> None:
         if self.has(curve):
@@ -121,6 +121,8 @@ class Capabilities:
         needed = _form(curve).family
         family = self._families.get(needed.code)
         there, cure = "has none", "use another profile, or a curve from `litecurve curves`"
+        if needed.takes_challenge:
+            cure = "use the profile `standard`, `wide` or `fast`"
         if needed is GENERAL_BINARY_GENUS2:
             fitting = "`binary` or `wide`" if curve.field_bits <= _BINARY_BITS else "`wide`"
             cure = f"no change of variables gives it the fast form, so use the profile {fitting}"

@@ -21,7 +21,7 @@ from litecurve.errors import (
     UnsupportedError,
 )
 from litecurve.link.link import Link, Reply, Timing
-from litecurve.link.messages import request_with_message
+from litecurve.link.messages import request_with_challenge, request_with_message
 from litecurve.link.protocol import (
     ENTROPY_BYTES,
     FIRST_STORE_STATUS,
@@ -116,6 +116,18 @@ class Connection:
     ) -> bytes:
         """The reply's body. A refusal names the `subject`."""
         reply = self._send(command, body, self._proof(command, body), message, request_id)
+        if reply.status is not Status.OK:
+            raise _refusal(reply.status, subject)
+        return reply.body
+
+    def challenge(
+        self, command: Command, body: bytes, subject: str, digest: bytes, challenge: Callable[[bytes], bytes]
+    ) -> bytes:
+        """A signature in two requests. `challenge` makes the second from the device's commitment."""
+        reply = request_with_challenge(
+            self.link, command, body, digest, challenge, self._proof(command, body)
+        )
+        self._thread.timing = reply.timing
         if reply.status is not Status.OK:
             raise _refusal(reply.status, subject)
         return reply.body

@@ -1,6 +1,7 @@
 """A connection to a board or to the simulator."""
 
 import contextlib
+import functools
 import os
 import random
 import time
@@ -16,7 +17,7 @@ from litecurve.curves.encoding import decode_public
 from litecurve.device import signatures
 from litecurve.device.capabilities import Capabilities
 from litecurve.device.connection import Change, Connection
-from litecurve.device.key import Key, PeerLike, Usage, peer_bytes, sign_by, usage_bits
+from litecurve.device.key import Key, PeerLike, Usage, peer_bytes, public_of, sign_by, usage_bits
 from litecurve.device.logins import NO_LOGIN, USERS_LOGIN, Login
 from litecurve.device.store import Store
 from litecurve.errors import (
@@ -222,7 +223,7 @@ class Device:
         usage: Usage = None,
         label: str | None = None,
     ) -> Key:
-        """`private` is an int from 1 to n - 1; for X25519 and Ed25519, the 32 bytes of their RFCs.
+        """`private` is an int from 1 to n - 1; for X25519 and Ed25519, the 32 bytes of their RFCs; for qDSA, its seed.
 
         It may also be the content of a key file, or one of `cryptography`'s key objects.
         """
@@ -282,7 +283,10 @@ class Device:
         curve = load_curve(curve)
         self.capabilities.require_signing(curve)
         signed = signatures.device_message(curve, message, hash, prehashed)
-        body = peer_bytes(curve, public_bytes, for_signatures=True) + signatures.to_device(curve, signature)
+        public = public_of(curve, public_bytes, for_signatures=True)
+        body = wire.pack_public(curve, public) + signatures.to_device(curve, signature)
+        if curve.family.takes_challenge:
+            signed = signatures.challenge(curve, public, signed, bytes(signature[: len(public)]))
         self.connection.verify(wire.pack_curve(curve, for_keys=True), body, curve.name, signed)
 
     def scalar_mult(
@@ -324,7 +328,8 @@ class Device:
     ) -> bytes:
         self.capabilities.require_signing(curve)
         request = Command.SIGN_ONCE, self._brought(curve, private), curve.name
-        return sign_by(self.connection, *request, curve, message, hash, prehashed)
+        public = functools.partial(self.public_key_once, curve, private)
+        return sign_by(self.connection, *request, curve, public, message, hash, prehashed)
 
     def add_key(
         self,
@@ -450,7 +455,8 @@ def _private_and_public(curve: Curve, private: PrivateLike) -> tuple[int | bytes
         return private, None
     if isinstance(private, bytes | bytearray | memoryview):
         with contextlib.suppress(InvalidKeyError):
-            return curve.family.pack_private(curve, private), None
+            curve.family.pack_private(curve, private)  # else these bytes are a file
+            return bytes(private), None
     from litecurve import keyfiles  # slow to import
 
     key = private if isinstance(private, keyfiles.PrivateKey) else keyfiles.parse_private(private, curve)

@@ -1,6 +1,7 @@
 """A private key that lives on a device, in a slot or in the store."""
 
 import contextlib
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from litecurve.curves.curve import Curve
@@ -41,6 +42,7 @@ class Key:
         self._curve = curve
         self.handle = handle
         self.record = record
+        self._public: bytes | None = None  # as the device last gave it
 
     @property
     def slot(self) -> int | None:
@@ -89,7 +91,7 @@ class Key:
             public = read_record(self._connection, Entry(self.handle, self.record.label)).public
         else:
             public = self._request(Command.PUBLIC)
-        public = wire.unpack_public(self.curve, public)
+        public = self._public = wire.unpack_public(self.curve, public)
         return encode_public(self.curve, decode_public(self.curve, public), True) if compressed else public
 
     def exchange(self, peer: PeerLike, cofactor: bool = False) -> bytes:
@@ -102,13 +104,13 @@ class Key:
         return wire.unpack_secret(self.curve, self._request(Command.EXCHANGE, body))
 
     def sign(self, message: bytes, *, hash: str | None = None, prehashed: bool = False) -> bytes:
-        """ECDSA's signature in DER, or Ed25519's 64 bytes.
+        """ECDSA's signature in DER, or the 64 bytes of Ed25519 or qDSA.
 
         For ECDSA, `hash` defaults to sha256, or to sha384 or sha512 on a larger curve. With `prehashed`,
         `message` is the digest.
         """
         request = Command.SIGN, self.handle, f"{self.curve.name} key {self.place}"
-        return sign_by(self._connection, *request, self.curve, message, hash, prehashed)
+        return sign_by(self._connection, *request, self.curve, self._known_public, message, hash, prehashed)
 
     def erase(self) -> None:
         if self.record:
@@ -122,6 +124,10 @@ class Key:
 
         return as_cryptography(self)
 
+    def _known_public(self) -> bytes:
+        """A slot's costs a multiplication, so it is asked for only once."""
+        return self.listed_public if self.record else self._public or self.public_bytes()
+
     def _request(self, command: Command, body: bytes = b"") -> bytes:
         return self._connection.request(command, self.handle + body, f"{self.curve.name} key {self.place}")
 
@@ -132,13 +138,26 @@ def sign_by(
     key: bytes,
     subject: str,
     curve: Curve,
+    public: Callable[[], bytes],
     message: bytes,
     hash: str | None,
     prehashed: bool,
 ) -> bytes:
-    """`key` is how the command names its key: by a handle, or by a curve and a private key."""
+    """`key` is how the command names its key: by a handle, or by a curve and a private key.
+
+    `public` is called only where this machine hashes the public key.
+    """
     connection.capabilities.require_signing(curve)
     signed = signatures.device_message(curve, message, hash, prehashed)
+    if curve.family.takes_challenge:
+        known = public()
+
+        def challenge(commitment: bytes) -> bytes:
+            return signatures.challenge(curve, known, signed, wire.unpack_public(curve, commitment))
+
+        # The digest only goes into the nonce, which then differs for each message whatever the generator does.
+        digest = signatures.digest("sha256", [signed])
+        return signatures.from_device(curve, connection.challenge(command, key, subject, digest, challenge))
     try:
         return signatures.from_device(curve, connection.request(command, key, subject, message=signed))
     except InvalidCurveError:  # the curve was checked, so only its nonces can have failed
@@ -159,12 +178,12 @@ def usage_bits(capabilities: Capabilities, curve: Curve, usage: Usage) -> int:
     return _USAGE_BITS.get(usage, 0)
 
 
-def peer_bytes(curve: Curve, peer: PeerLike, for_signatures: bool = False) -> bytes:
+def peer_bytes(curve: Curve, peer: PeerLike) -> bytes:
     """The uncompressed public key, as the device takes it. Checking it is the firmware's job."""
-    return wire.pack_public(curve, _public_of(curve, peer, for_signatures))
+    return wire.pack_public(curve, public_of(curve, peer, for_signatures=False))
 
 
-def _public_of(curve: Curve, peer: PeerLike, for_signatures: bool) -> bytes:
+def public_of(curve: Curve, peer: PeerLike, for_signatures: bool) -> bytes:
     if isinstance(peer, Point | Divisor | int) and not isinstance(peer, bool):
         return encode_public(curve, peer)
     if isinstance(peer, bytes | bytearray | memoryview):

@@ -5,16 +5,18 @@ import re
 from collections.abc import Iterable
 
 from litecurve.curves.curve import Curve
-from litecurve.errors import InvalidSignatureError, UnsupportedError
+from litecurve.curves.encoding import decode_public
+from litecurve.errors import InvalidKeyError, InvalidSignatureError, UnsupportedError
+from litecurve.link import wire
 
 HASHES = ("sha1", "sha224", "sha256", "sha384", "sha512", "sha3-224", "sha3-256", "sha3-384", "sha3-512")
-MAX_MESSAGE_BYTES = 16 << 20  # where the device hashes
+MAX_MESSAGE_BYTES = 16 << 20  # where no digest can stand for it
 _MAX_DIGEST_BYTES = 64
 _BYTES = bytes | bytearray | memoryview
 
 
 def hash_name(curve: Curve, chosen: str | None) -> str | None:
-    """The hash that the host applies, from HASHES; None on a curve where the device hashes."""
+    """The hash that the host applies, from HASHES; None on a curve whose scheme has its own."""
     if not curve.family.signs_digest:
         if chosen is not None:
             raise UnsupportedError(f"{curve.name} hashes a message in its own way; choose no hash")
@@ -40,7 +42,7 @@ def digest(name: str, blocks: Iterable[bytes]) -> bytes:
 
 
 def device_message(curve: Curve, message: bytes, hash: str | None, prehashed: bool) -> bytes:
-    """What the device signs: ECDSA's digest, or else the message itself."""
+    """What is signed: ECDSA's digest, or else the message itself."""
     if not isinstance(message, _BYTES):
         raise UnsupportedError(f"a message must be bytes, not {type(message).__name__}")
     message, name = bytes(message), hash_name(curve, hash)
@@ -65,12 +67,15 @@ def device_message(curve: Curve, message: bytes, hash: str | None, prehashed: bo
 
 
 def plain_bytes(curve: Curve) -> int:
-    """The length of a signature as the device has it: two halves, each as long as n."""
+    """The length of a signature without DER: two halves, each as long as n."""
     return 2 * ((curve.key_order().bit_length() + 7) // 8)
 
 
 def from_device(curve: Curve, plain: bytes) -> bytes:
-    """ECDSA's r and s as DER. Any other signature stays as it is."""
+    """ECDSA's r and s as DER, and qDSA's commitment and s in 32 bytes each. Ed25519's stays as it is."""
+    if curve.family.takes_challenge:
+        size = curve.family.element_bytes(curve)
+        return wire.unpack_public(curve, plain[:size]) + plain[size:][::-1]
     if not curve.family.signs_digest:
         return plain
     half = len(plain) // 2
@@ -91,7 +96,7 @@ def to_device(curve: Curve, signature: bytes) -> bytes:
     if not curve.family.signs_digest:
         if len(signature) != size:
             raise InvalidSignatureError(f"a signature on {curve.name} has {size} bytes, not {len(signature)}")
-        return signature
+        return _with_whole_commitment(curve, signature) if curve.family.takes_challenge else signature
     from cryptography.hazmat.primitives.asymmetric import utils
 
     try:
@@ -106,14 +111,29 @@ def to_device(curve: Curve, signature: bytes) -> bytes:
         ) from None
 
 
+def _with_whole_commitment(curve: Curve, signature: bytes) -> bytes:
+    half = len(signature) // 2
+    try:
+        return wire.pack_element(curve, decode_public(curve, signature[:half])) + signature[half:][::-1]
+    except InvalidKeyError:
+        raise InvalidSignatureError(
+            f"the signature is not valid: its first half is no commitment on {curve.name}"
+        ) from None
+
+
+def challenge(curve: Curve, public: bytes, message: bytes, commitment: bytes) -> bytes:
+    """What the device gets in place of the message, in a family that `takes_challenge`."""
+    return curve.family.challenge(curve, commitment, public, message).to_bytes(plain_bytes(curve) // 2)
+
+
 def from_any_form(curve: Curve, signature: bytes) -> bytes:
     """A well-formed signature, also from ECDSA's r and s side by side, as JOSE and PKCS#11 write them."""
     try:
         to_device(curve, signature)
     except InvalidSignatureError:
+        if not curve.family.signs_digest:
+            raise
         if len(signature) != (size := plain_bytes(curve)):
-            if not curve.family.signs_digest:
-                raise
             raise InvalidSignatureError(
                 f"the signature is malformed: it has {len(signature)} bytes, where one on {curve.name} "
                 f"is r and s in {size} bytes, or exactly one DER sequence of two numbers of that size"

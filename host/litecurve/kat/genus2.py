@@ -3,38 +3,21 @@
 from collections.abc import Callable
 from typing import Any
 
-from litecurve import textfile
 from litecurve.curves.curve import Curve
 from litecurve.curves.curvefile import load_curve
 from litecurve.curves.elements import Divisor
 from litecurve.curves.encoding import shared_secret
-from litecurve.errors import InvalidKeyError
-from litecurve.kat.vector import Agreement, BadElement, BadPeer, Check, Multiple, Vector
+from litecurve.kat.vector import Agreement, BadElement, BadPeer, Check, Multiple, Vector, from_sections
 
 
-def parse(text: str) -> list[Vector]:
-    """Raises ValueError for text that is not such a file."""
-    try:
-        document = textfile.parse_json(text)
-    except ValueError as error:
-        raise ValueError(f"it is not valid JSON ({error})") from None
+def parse(document: dict[str, Any]) -> list[Vector]:
+    """Raises ValueError for a damaged file."""
     if not isinstance(document.get("curve"), dict):
         return []
     curve = load_curve(document["curve"])
     if curve.family.genus != 2:
         raise ValueError(f"{curve.name} is not a genus-2 curve")
-    vectors = []
-    for section, checks_of in _SECTIONS.items():
-        entries = document.get(section, [])
-        if not isinstance(entries, list):
-            raise ValueError(f"{section} is not a list")
-        for index, entry in enumerate(entries):
-            place = f"{section}[{index}]"
-            try:
-                vectors.append(Vector(place, curve.name, curve, checks_of(entry, curve)))
-            except (KeyError, TypeError, ValueError, InvalidKeyError):
-                raise ValueError(f"{place} is malformed") from None
-    return vectors
+    return from_sections(document, curve, _SECTIONS)
 
 
 def _scalar_mult(entry: Any, curve: Curve) -> list[Check]:

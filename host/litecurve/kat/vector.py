@@ -1,9 +1,9 @@
 """One known answer, and the checks from which the readers build it. None of them takes a key slot."""
 
 import enum
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any, Protocol
 
 from litecurve.curves.curve import Curve
 from litecurve.curves.elements import Element
@@ -45,6 +45,24 @@ class Vector:
         except InvalidKeyError as error:
             return Outcome.FAILED, f"refused ({error})"
         return Outcome.PASSED, ""
+
+
+def from_sections(
+    document: dict[str, Any], curve: Curve, readers: Mapping[str, Callable[[Any, Curve], list[Check]]]
+) -> list[Vector]:
+    """A vector for each entry of a JSON file's lists. Raises ValueError for a damaged one."""
+    vectors = []
+    for section, checks_of in readers.items():
+        entries = document.get(section, [])
+        if not isinstance(entries, list):
+            raise ValueError(f"{section} is not a list")
+        for index, entry in enumerate(entries):
+            place = f"{section}[{index}]"
+            try:
+                vectors.append(Vector(place, curve.name, curve, checks_of(entry, curve)))
+            except (KeyError, TypeError, ValueError, InvalidKeyError):
+                raise ValueError(f"{place} is malformed") from None
+    return vectors
 
 
 @dataclass(frozen=True)
@@ -109,7 +127,7 @@ class Verdict:
     public: bytes
     signature: bytes
     message: bytes
-    hash_name: str
+    hash_name: str | None
     is_valid: bool
 
     def fault(self, device: Device, curve: Curve) -> str | None:

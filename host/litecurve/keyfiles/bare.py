@@ -45,15 +45,14 @@ def find_element(curve: Curve, data: bytes) -> bytes | None:
 def read_hex(spelled: Hex, request: Request) -> Key:
     """A layout with two readings is taken only if the key itself will show a wrong one."""
     curve = _curve(request)
-    is_octets = curve.family.key_type == "OKP"
+    is_octets, public_size = curve.family.has_octet_keys, curve.family.public_bytes(curve)
     # A real key is almost never as short in decimal as it must be in hex: on P-256, once in 2^43.
     if spelled.may_be_decimal and curve.is_toy:
         raise two_readings("a key of the digits 0 to 9", "hex", "decimal", "write it in hex, after 0x")
     is_scalar = request.private and not is_octets and not spelled.in_words
     data = _scalar(spelled, curve) if is_scalar else bytes(spelled)
     key = read_key(data, request)
-    is_wrapped = is_octets and len(data) > curve.field_bytes
-    if key.public and (is_wrapped or len(data) >= 2 * curve.field_bytes):
+    if key.public and (len(data) > public_size if is_octets else len(data) >= 2 * curve.field_bytes):
         return key  # it must fit its wrapping, its public half or the curve's equation
     if spelled.in_words:
         cure = "write the key as one run of hex digits, or byte by byte"

@@ -22,7 +22,7 @@ class Key:
 
 @dataclass(frozen=True)
 class PrivateKey:
-    """An int, or 32 bytes on X25519 and Ed25519. `public` is what the same file claims, for the device to compare."""
+    """An int, or in some families 32 bytes. `public` is what the same file claims, for the device to compare."""
 
     curve: Curve
     private: int | bytes = field(repr=False)

@@ -24,7 +24,9 @@ def write_request(
     `sign` must use `hash_name`, which is None where the curve's OID names the algorithm.
     """
     if curve not in registry.OIDS:
-        raise UnsupportedError(f"a request names its curve, and {curve.name} has no OID; use a named curve")
+        raise UnsupportedError(
+            f"a request names its curve, and {curve.name} has no OID; use P-256 or Ed25519"
+        )
     attributes = []
     if alternatives:
         names = SubjectAlternativeName(dict.fromkeys(alternatives)).public_bytes()

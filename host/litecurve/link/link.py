@@ -48,6 +48,9 @@ class Timing:
     core_cycles: int
     total_cycles: int
 
+    def __add__(self, other: "Timing") -> "Timing":
+        return Timing(self.core_cycles + other.core_cycles, self.total_cycles + other.total_cycles)
+
 
 @dataclass(frozen=True)
 class Reply:

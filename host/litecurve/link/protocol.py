@@ -99,11 +99,11 @@ class Command(enum.Enum):
     MORE = (
         0x13,
         Needs.SELFTEST,
-        (Part("the first request's id", ID_BYTES), Part("next part")),
+        (Part("the first request's id", ID_BYTES), Part("next part, or challenge")),
         "as to the first",
     )
     PUBLIC_ONCE = 0x14, Needs.SELFTEST, (_CURVE, _PRIVATE), "public key"
-    SIGN_ONCE = 0x15, Needs.SELFTEST, (_CURVE, _PRIVATE, *_MESSAGE), "signature"
+    SIGN_ONCE = 0x15, Needs.SELFTEST, (_CURVE, _PRIVATE, *_MESSAGE), "signature, or commitment"
 
     IMPORT = 0x20, Needs.SELFTEST, (_SLOT, _OPTIONS, _CURVE, _PRIVATE), "handle"
     GENERATE = 0x21, Needs.SELFTEST, (_SLOT, _OPTIONS, _CURVE), "handle"
@@ -113,7 +113,7 @@ class Command(enum.Enum):
     ERASE = 0x25, Needs.LOGIN_IF_STORED, (_HANDLE,), ""
     ERASE_SLOT = 0x26, Needs.NOTHING, (_SLOT,), ""
     TENTATIVE = 0x27, Needs.NOTHING, (Part("1 to begin, or 0 to keep the keys made since", 1),), ""
-    SIGN = 0x28, _USES_KEY, (_HANDLE, *_MESSAGE), "signature"
+    SIGN = 0x28, _USES_KEY, (_HANDLE, *_MESSAGE), "signature, or commitment"
     USAGE = 0x29, Needs.LOGIN_IF_STORED, (_HANDLE,), "the key's usage, as in its options (1)"
 
     STORE_STATE = (
@@ -188,7 +188,7 @@ class Status(enum.Enum):
         "the noise source failed a health test, so no key is made or used; power the device off and on",
     )
     WRONG_USAGE = 0x4C, "the key may not be used for that; make another with the usage that you need"
-    INTERRUPTED = 0x4D, "another request came between the message's parts; begin again"
+    INTERRUPTED = 0x4D, "another request came between this one's parts; begin again"
     CURVE_NOT_KEPT = 0x4E, "the device no longer has the curve of that request; send the whole curve"
 
     NO_FLASH = 0x50, "no flash chip with room for the key store answers; keys in slots work without one"

@@ -20,32 +20,46 @@ _CODES = 16  # a description's first byte has the family's code, and above it ho
 
 
 def pack_element(curve: Curve, element: Element) -> bytes:
-    return pack_public(curve, curve.family.pack_element(curve, element))
+    return _to_device_form(curve, curve.family.pack_element(curve, element))
 
 
 def unpack_element(curve: Curve, data: bytes) -> Element:
-    return curve.family.unpack_element(curve, unpack_public(curve, data))
+    return curve.family.unpack_element(curve, _from_device_form(curve, data))
 
 
 def pack_public(curve: Curve, public: bytes) -> bytes:
     """An uncompressed public key, in the device's coordinates."""
-    _, change = curve.family.device_form(curve)
-    return _moved(curve, public, change) if change else public
+    if curve.family.sends_elements:
+        return pack_element(curve, curve.family.decode(curve, public))
+    return _to_device_form(curve, public)
 
 
 def unpack_public(curve: Curve, data: bytes) -> bytes:
-    _, change = curve.family.device_form(curve)
-    return _moved(curve, data, change.inverse()) if change else data
+    if curve.family.sends_elements:
+        return curve.family.encode(curve, unpack_element(curve, data), compressed=False)
+    return _from_device_form(curve, data)
 
 
 def unpack_secret(curve: Curve, data: bytes) -> bytes:
     """After a change, the device puts the element's tag first: `0 u0` alone may be of either weight."""
+    if curve.family.sends_elements:
+        return curve.family.secret(curve, unpack_element(curve, data))
     _, change = curve.family.device_form(curve)
     return (
         unpack_public(curve, data.ljust(curve.family.element_bytes(curve), b"\0"))[1 : len(data)]
         if change
         else data
     )
+
+
+def _to_device_form(curve: Curve, data: bytes) -> bytes:
+    _, change = curve.family.device_form(curve)
+    return _moved(curve, data, change) if change else data
+
+
+def _from_device_form(curve: Curve, data: bytes) -> bytes:
+    _, change = curve.family.device_form(curve)
+    return _moved(curve, data, change.inverse()) if change else data
 
 
 def _moved(curve: Curve, data: bytes, change: Change) -> bytes:

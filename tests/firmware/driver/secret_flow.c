@@ -79,7 +79,14 @@ int main(void) {
         assert(litecurve_raw_shared_secret(&core, output, &curve, key, curve.generator, true) ==
                LITECURVE_OK);
     }
-    if (signs) {
+    if (lc_takes_challenge(&curve)) {
+        static litecurve_signature_call state;
+        litecurve_start_sign(&state, &core, output, &curve, &signing_key, description, size, draw_secret,
+                             NULL);
+        assert(lc_complete(&state.call) == LITECURVE_WANTS_MESSAGE);
+        litecurve_give(&state, description, LITECURVE_CHALLENGE_BYTES);
+        assert(lc_complete(&state.call) == LITECURVE_OK);
+    } else if (signs) {
         assert(litecurve_sign(&core, output, &curve, &signing_key, description, size, draw_secret, NULL) ==
                LITECURVE_OK);
     }

@@ -9,7 +9,7 @@ from dataclasses import replace
 import pytest
 
 from litecurve.curves.families import FAMILIES
-from litecurve.curves.registry import NAMED_CURVES
+from litecurve.curves.registry import NAMED_CURVES, named
 from litecurve.link import wire
 from litecurve.link.protocol import Status
 from litecurve_boards.common.sources import FIRMWARE
@@ -47,9 +47,13 @@ def test_the_driver_and_the_host_agree_on_sizes_and_keys(c, curve):
     family, description = curve.family, wire.pack_curve(curve, for_keys=True)
     status, view = parse(c, description)
     assert (status, view.family, view.description_bytes) == (Status.OK.code, family.code, len(description))
-    for size in ("element_bytes", "secret_bytes", "private_bytes"):
-        assert getattr(view, size) == getattr(family, size)(curve), size
-    assert view.private_bits == family.scalar_bits(curve)
+    sizes = {
+        size: getattr(family, size)(curve) for size in ("element_bytes", "secret_bytes", "private_bytes")
+    }
+    sizes["private_bits"] = family.scalar_bits(curve)
+    if family.sends_elements:  # and its key is not reduced
+        sizes |= {"secret_bytes": sizes["element_bytes"], "private_bits": 8 * sizes["private_bytes"]}
+    assert {size: getattr(view, size) for size in sizes} == sizes
     key = family.pack_private(curve, family.random_key(curve, random.Random(0))[0])
     assert c.litecurve_check_private(ctypes.byref(view), key) == Status.OK.code
 
@@ -72,7 +76,8 @@ def densest(support):
 def test_the_densest_curve_of_each_family_finds_room_for_its_presets(tmp_path, name):
     library = ctypes.CDLL(compile_for_host(PROFILES[name], tmp_path, DRIVER, "-shared", "-fPIC"))
     for support in PROFILES[name].families:
-        widest = replace(support, bits=255) if FAMILIES[support.family.name].only_curve else support
+        only = FAMILIES[support.family.name].only_curve
+        widest = replace(support, bits=named(only).field_bits) if only else support
         assert parse(library, densest(widest))[0] == Status.OK.code, support.family.name
 
 
@@ -82,11 +87,11 @@ def with_change(description, numbers):
 
 
 def test_a_change_of_variables_ends_a_description_and_gives_the_secret_a_tag(c):
-    named = {curve.name: wire.pack_curve(curve, for_keys=True) for curve in NAMED_CURVES}
-    status, view = parse(c, description := with_change(named["g2-b127"], 6))
+    described = {curve.name: wire.pack_curve(curve, for_keys=True) for curve in NAMED_CURVES}
+    status, view = parse(c, description := with_change(described["g2-b127"], 6))
     assert (status, view.description_bytes, view.secret_bytes) == (Status.OK.code, len(description), 33)
     assert parse(c, description[:-1])[0] == Status.BAD_CURVE.code
-    assert parse(c, with_change(named["P-256"], 3))[0] == Status.BAD_CURVE.code
+    assert parse(c, with_change(described["P-256"], 3))[0] == Status.BAD_CURVE.code
     widest = next(support for support in WIDE.families if support.family.name == "BINARY_GENUS2")
     assert parse(c, with_change(densest(widest), 15))[0] == Status.UNSUPPORTED.code
 

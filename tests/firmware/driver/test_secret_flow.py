@@ -33,7 +33,7 @@ def complaints(folder, files, curves, *options):
     ("profile", "curves", "options"),
     [
         # Unoptimised, each branch of the source is one of the program.
-        ("standard", "P-256 X25519 Ed25519 B-163 g2-b127 g2-gs127", "-O0"),
+        ("standard", "P-256 X25519 Ed25519 B-163 g2-b127 g2-gs127 qDSA", "-O0"),
         ("standard", "P-256 X25519 Ed25519 g2-b127", "-O2"),
         ("small-prime", "P-256", "-O0 -D__riscv"),  # with the product of a CPU that has no multiplier
     ],

@@ -62,7 +62,7 @@ _IN_CI = ("secp160r1", "P-521", "Ed25519")
 SIGNING_CURVES = [
     pytest.param(curve, id=curve.name, marks=pytest.mark.long if curve.name in _IN_CI else pytest.mark.full)
     for curve in registry.NAMED_CURVES
-    if curve.family.signs
+    if curve.family.signs and curve in registry.OIDS
 ]
 
 

@@ -55,9 +55,13 @@ def test_the_figures_are_the_devices_and_the_ratios_follow(cli, offer, address, 
         assert best["ratio"] == row[operation]["ratio"] == row[operation]["cycles"] / fastest
     assert [name for name in rows if rows[name]["protection"] != "blinded"] == ["X25519"]
     assert all(name in Path("times.svg").read_text() for name in FEW)
+    signed = {row["scheme"]: row for row in results["signatures"]}
+    assert [(name, row["genus"]) for name, row in signed.items()] == [("ECDSA", 1), ("EdDSA", 1), ("qDSA", 2)]
+    assert cycles < signed["qDSA"]["sign"]["core_cycles"] < signed["qDSA"]["verify"]["core_cycles"]
     assert stored() == {}
     manual = (ROOT / "docs" / "cli.md").read_text().partition("## compare")[2].partition("\n## ")[0]
     parts = results, results["levels"][0], row, row["scalar_mult"], row["exchange"], ratios["exchange"]
+    parts += signed["qDSA"], signed["qDSA"]["sign"]
     assert [key for part in parts for key in part if f"`{key}`" not in manual] == []
 
 
@@ -65,6 +69,7 @@ def test_the_table_ends_with_the_answer(cli, offer):
     offer("B-163", "g2-b83")
     text = done(cli("compare"))
     assert re.search(r"(?m)^ +80 +HECC +g2-b83 +83 +21/45 +[\d,]+ +[\d.]+ ms +1\.\d\d .* blinded$", text)
+    assert re.search(r"(?m)^HECC +qDSA +qDSA +[\d,]+ +[\d.]+ ms +[\d,]+ +[\d.]+ ms$", text)
     assert re.search(r"protected exchange +ECC: g2-b83 takes 1\.\d\d times as long as B-163\n$", text)
 
 
@@ -74,7 +79,7 @@ def test_genus_2_is_named_where_it_wins():
 
 
 def test_one_kind_alone_has_no_ratio_and_a_bare_build_no_protection(cli, offer):
-    offer("g2-b83", profile="hecc-binary,countermeasures=off")
+    offer("g2-b83", profile="hecc-binary,countermeasures=off", signing_curves=())
     result = cli("compare")
     assert re.search(r"g2-b83 .* ms +[\d,]+ +[\d.]+ ms +none\n", done(result))
     assert "no level with both" in result.stderr

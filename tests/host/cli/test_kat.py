@@ -208,3 +208,14 @@ def test_a_run_that_tests_nothing_says_so(cli):
     result = kat(cli, f"[P-384]\nQx = {1 << 384:x}\nQy = 1\nResult = F\n")
     assert done(result).endswith("0 passed, 0 failed, 1 skipped\n")
     assert "nothing was tested" in result.stderr
+
+
+@pytest.mark.long
+def test_qdsas_vectors_pass_and_a_changed_one_fails(cli, full):
+    document = json.loads(vectors.QDSA_PATH.read_bytes())
+    some = {section: cases[: None if full else 1] for section, cases in document.items()}
+    assert counts(kat(cli, json.dumps(some))) == (sum(map(len, some.values())), 0, 0)
+    signed, agreed = document["sign"][1], document["exchange"][1]
+    changed = {"sign": [signed | {"message": "00"}], "exchange": [agreed | {"shared": agreed["peer"]}]}
+    assert counts(kat(cli, json.dumps(changed))) == (0, 2, 0)
+    assert "sign[0] is malformed" in refusal(kat(cli, json.dumps({"sign": [{"seed": "00"}]})))

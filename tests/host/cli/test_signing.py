@@ -11,6 +11,7 @@ from cryptography.hazmat.primitives.asymmetric.utils import decode_dss_signature
 
 import litecurve
 from litecurve.device.signatures import MAX_MESSAGE_BYTES
+from tests import vectors
 from tests.host.cli.support import (
     LITECURVE,
     SIGNING_CURVES,
@@ -186,3 +187,22 @@ def test_usage(cli, stored):
     assert {"Slot 0 P-256, derive only", "Slot 1 P-256, sign only", "Slot 2 Ed25519"} < set(rows)
     assert "Signs on secp160r1 P-192 P-224 P-256 secp256k1 brainpoolP256r1 Ed25519" in rows
     assert len(stored()) == 3
+
+
+@pytest.mark.long
+def test_qdsa_has_the_references_bytes_in_every_command(cli):
+    signed, agreed = vectors.qdsa("sign")[2], vectors.qdsa("exchange")[0]
+    for name, value in signed.items():
+        Path(name).write_bytes(value)
+    Path("agrees.key").write_text(agreed["seed"].hex())
+    Path("peer").write_bytes(agreed["peer"])
+    assert done(verify(cli, "--curve", "qDSA", peer="public", signature="signature")) == VALID
+    done(cli("import", "seed", "--curve", "qdsa", "--slot", 0))
+    done(cli("pubkey", "--slot", 0, "-o", "a.pub"))
+    assert done(cli("pubkey", "--slot", 0, "--format", "hex")) == signed["public"].hex() + "\n"
+    for key in (("--slot", 0), ("--key", "seed", "--curve", "qDSA")):
+        done(cli("sign", *key, "message", "-o", "a.sig"))
+        assert len(Path("a.sig").read_bytes()) == 64 and done(verify(cli)) == VALID
+    assert "not valid" in refusal(verify(cli, file="peer"))
+    secret = done(cli("derive", "--key", "agrees.key", "--curve", "qDSA", "--peer", "peer"))
+    assert secret == agreed["shared"].hex() + "\n"

@@ -21,7 +21,8 @@ X25519 = named("X25519")
 def test_round_trip(curve):
     element = reference.random_element(curve, random.Random(1))
     for compressed in {False, curve.family.genus == 1}:
-        assert decode_public(curve, encode_public(curve, element, compressed)) == element
+        decoded = decode_public(curve, encode_public(curve, element, compressed))
+        assert decoded == element or (curve.name == "qDSA" and decoded == curve.negate(element))
 
 
 @pytest.mark.parametrize("curve", [PRIME, EVEN_DEGREE], ids=["prime", "binary"])

@@ -24,7 +24,7 @@ def test_named_curve_passes_vetting(curve):
 
 def test_genus2_curves_equal_their_vector_files():
     for curve in NAMED_CURVES:
-        if curve.family.genus == 2:
+        if curve.name.startswith("g2-"):
             assert parse_entry(vectors.genus2(curve.name)["curve"], "") == curve
 
 
@@ -46,7 +46,7 @@ def test_security_levels():
 def test_unknown_names():
     with pytest.raises(InvalidCurveError, match=r"did you mean .*P-256"):
         named("P-265")
-    with pytest.raises(InvalidCurveError, match="refused; use g2-gs127,"):
+    with pytest.raises(InvalidCurveError, match="did you mean g2-gs127"):
         named("g2-gs127-rosenhain")
 
 

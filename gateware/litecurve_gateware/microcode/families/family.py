@@ -109,6 +109,11 @@ class Support:
         return self.bits * self.family.genus + 1
 
     @property
+    def modulus_bits(self) -> int:
+        """Of the widest field that it needs. To sign, that includes the integers modulo n."""
+        return self.bits * (self.family.genus if self.scheme else 1)
+
+    @property
     def blinding_bits(self) -> int:
         """The longest r in a blinded scalar k + r n."""
         return blinding.longest_bits(self.order_bits)
