@@ -1,4 +1,4 @@
-"""One variable-base scalar multiplication on other designs, and key agreements and signatures in software."""
+"""One variable-base scalar multiplication on other designs, signatures on tokens and FPGAs, and both in software."""
 
 from dataclasses import dataclass
 
@@ -32,6 +32,20 @@ class Software:
     cpu: str
     cycles: int
     operation: str = "exchange"
+
+
+@dataclass(frozen=True)
+class Signer:
+    """A published figure for a signature or a verification. A token's includes its interface."""
+
+    curve: str
+    operation: str
+    design: str
+    figure: float
+    source: str
+    unit: str = "ms"
+    qualifier: str = ""
+    is_token: bool = True
 
 
 def _on_github(repository: str, path: str = "") -> str:
@@ -131,6 +145,49 @@ PEERS = (
         "published; FourQ only, of like strength",
         milliseconds=0.157,
         is_open=False,
+    ),
+)
+
+_JSIGN, _TROPIC = "the README of Jsign's benchmark", "its data sheet A.11, section 9.3"
+SIGNERS = (
+    Signer("P-256", "sign", "YubiKey 5, PIV", 72, _JSIGN),
+    Signer(
+        "P-256",
+        "sign",
+        "ATECC608",
+        115,
+        _on_github("MicrochipTech/cryptoauthlib", "lib/calib/calib_execution.c"),
+        qualifier="at most ",
+    ),
+    Signer("P-256", "sign", "TROPIC01", 199, _TROPIC),
+    Signer("P-256", "sign", "Nitrokey 3A", 816, _JSIGN),
+    Signer("Ed25519", "sign", "TROPIC01", 96, _TROPIC),
+    Signer(
+        "Ed25519",
+        "sign",
+        "Bisheh-Niasar et al. (Zynq-7020)",
+        0.161,
+        "over 6,200 a second, in the abstract of *Cryptographic Accelerators for Digital Signature Based on Ed25519*",
+        qualifier="under ",
+        is_token=False,
+    ),
+    Signer(
+        "Ed25519",
+        "sign",
+        "x25519-fpga (ECP5 85F), for the base's multiple alone",
+        59_700,
+        _on_github("kazkojima/x25519-fpga"),
+        "cycles",
+        "about ",
+        is_token=False,
+    ),
+    Signer(
+        "Ed25519",
+        "verify",
+        "Xue et al. (Zynq-7020)",
+        0.12,
+        "8,347 a second, in the abstract of doi:10.11959/j.issn.1000-436x.2022061",
+        is_token=False,
     ),
 )
 

@@ -186,8 +186,7 @@ def test_the_longest_frame_is_not_overrun_while_the_cpu_makes_random_numbers(nam
 @pytest.mark.parametrize("name", ["ulx3s"])
 def test_p256_takes_at_most_1_6_ms_and_streams_at_600_a_second(board):
     bridge, curve = Bridge(board), litecurve.load_curve("P-256")
-    key = connected(bridge).import_key(curve, PEER)
-    key.exchange(public_key(curve, 5))  # a curve's first use may take longer
-    pace = throughput.pace(bridge, key, PEER, stream_length=16)
+    request = throughput.checked_request(connected(bridge), curve, "exchange")
+    pace = throughput.pace(bridge, request, stream_length=16)
     assert pace.seconds <= 1.6e-3
     assert pace.a_second >= 600
