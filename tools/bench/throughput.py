@@ -144,5 +144,8 @@ def _signer(results: Results, peer: Signer) -> Row:
         shown = f"{ours:.2f} ms"
     else:
         ours, shown = cycles, f"{cycles:,} cycles"
-    theirs, ratio = f"{peer.qualifier}{peer.figure:,g} {peer.unit}", f"{peer.qualifier}{peer.figure / ours:.3g}"
+    theirs, ratio = (
+        f"{peer.qualifier}{peer.figure:,g} {peer.unit}",
+        f"{peer.qualifier}{peer.figure / ours:.3g}",
+    )
     return peer.curve, peer.operation, peer.design, theirs, shown, ratio, peer.source

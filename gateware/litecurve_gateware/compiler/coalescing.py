@@ -1,4 +1,4 @@
-"""Drops a MOVE wherever its two sides can share a register. It comes after colouring, so it can never make that fail."""
+"""Drops each MOVE whose two sides can share a register. It follows the colouring, so it cannot spoil that."""
 
 from collections.abc import Mapping
 
