@@ -37,13 +37,23 @@ _OUTCOMES = {
 }
 
 _DESCRIPTION = (
-    ("family", "1", "1 prime, 2 binary, 3 prime genus 2, 4 binary genus 2, 5 X25519, 6 Ed25519, 7 qDSA"),
+    (
+        "family",
+        "1",
+        "1 prime, 2 binary, 3 prime genus 2, 4 binary genus 2, 5 X25519, 6 Ed25519, 7 qDSA, "
+        "8 general binary genus 2; plus 16 K",
+    ),
     ("field bits", "2", "the length of p, or m"),
     ("N, H", "1 each", "the lengths of n and the cofactor; both 0 for a curve that needs no keys"),
     ("modulus", "F", "p, or the polynomial without its x^m"),
-    ("coefficients", "F each", "a, b; or f0, f1, f2, f3; or A; or d"),
+    ("coefficients", "F each", "a, b; or f0, f1, f2, f3, followed in family 8 by h0, h1, h2; or A; or d"),
     ("generator", "an element", "only if N is not 0"),
     ("n, cofactor", "N, H", "with no leading zero"),
+    (
+        "change",
+        "F each",
+        "K numbers that the device only keeps; K is 0 unless a host has changed a genus-2 curve's variables",
+    ),
 )
 
 
