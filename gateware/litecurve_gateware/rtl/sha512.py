@@ -18,6 +18,7 @@ from decimal import Context, Decimal
 
 from litex.soc.interconnect import wishbone
 from migen import Cat, If, Memory, Module, Mux, Signal
+from migen.fhdl.specials import READ_FIRST
 
 from ..logic import Expression, gate, register, wire, xor_of
 
@@ -87,7 +88,7 @@ class Sha512Unit(Module):
     def _constant(self, half: Signal) -> Signal:
         halves = [constant >> shift & 0xFFFFFFFF for constant in round_constants() for shift in (0, 32)]
         memory = Memory(32, 1 << len(half), init=halves, name="round_constants")
-        port, constant = memory.get_port(), register(32, "round_constant")
+        port, constant = memory.get_port(mode=READ_FIRST), register(32, "round_constant")
         self.specials += memory, port
         self.comb += port.adr.eq(half)
         self.sync += constant.eq(port.dat_r)

@@ -32,7 +32,7 @@ from . import gf2m
 from .contract import Context, Stream, Timing, Unit, UnitSpec, keeps_settings
 
 _LEAST_DIGITS = 2  # the second addend arrives in cycle 4
-# From here on the quotient bits would set the clock, so like C1 they are found a cycle ahead.
+# From this many rows on, the quotient bits would set the clock, so like C1 they are found a cycle ahead.
 _LONG_DIGIT = 16
 _TRINOMIAL_BITS = gf2m.degree(gf2m.TRINOMIAL_127)
 
@@ -111,6 +111,7 @@ class _MultiplierInverterUnit(Unit):
     def __init__(self, spec: MultiplierInverter) -> None:
         super().__init__(spec)
         self.bits, self.w1, self.w2 = bits, w1, w2 = spec.bits, spec.w1, spec.w2
+        self.lanes = spec.lanes
         self._schedule(spec)
 
         # The leading 1 of the polynomial and of R is implied. S has room for a product's overflow.
@@ -296,7 +297,7 @@ class _MultiplierInverterUnit(Unit):
         rows = []
         for i in range(self.w1, self.w2):
             quotient = Signal(name="quotient", reset_less=True)
-            logic, source = (self.sync, coming_s) if self.w2 >= _LONG_DIGIT else (self.comb, s)
+            logic, source = (self.sync, coming_s) if self.w2 * self.lanes >= _LONG_DIGIT else (self.comb, s)
             logic += quotient.eq(xor_of(reciprocal[t] & source[t - i - 1] for t in range(i + 1)))
             places = self.w2 - 1 - i
             rows.append(shifted(gate(quotient, polynomial[: self.bits - places]), places))
