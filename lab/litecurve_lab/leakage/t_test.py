@@ -110,6 +110,8 @@ def _signatures(recorder: Recorder, inputs: Inputs) -> Iterator[bool]:
         key = device.import_key(curve, private, slot=0, overwrite=True)
         if number == 0:  # another generator takes the comb's table, so that the replay sees this one made
             device.public_key_once(replace(curve, generator=inputs.peer), private)
+        if curve.family.takes_challenge:  # or else its first signature would ask for this
+            key.public_bytes()
         recorder.take()
         yield operations.is_right_signature(curve, private, key.sign(operations.MESSAGE))
 

@@ -76,12 +76,11 @@ def valid_request(rng, handles, usual, erases, last_id):
     message = (first + rng.choice([0, 0, 3, 32, 130])).to_bytes(4) + rng.randbytes(first)
     public = encode_public(curve, curve.generator) if rng.random() < 0.7 else element
     half = (curve.n.bit_length() + 7) // 8
+    number = (rng.getrandbits(8 * half - 8) & ~0xFF | 1).to_bytes(half)
+    claim = 2 * element + number if curve.family.takes_challenge else public + 2 * number
     bodies = {
         Command.SIGN: handle + message,
-        Command.VERIFY: described
-        + public
-        + 2 * (rng.getrandbits(8 * half - 8) & ~0xFF | 1).to_bytes(half)
-        + message,
+        Command.VERIFY: described + claim + message,
         Command.MORE: last_id + rng.randbytes(rng.choice([0, 3, 32, 64, 200])),
         Command.SIGN_ONCE: described + private + message,
         Command.PUBLIC_ONCE: described + private,

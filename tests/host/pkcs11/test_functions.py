@@ -279,6 +279,7 @@ def test_a_handle_never_leads_to_a_newer_key_of_the_same_label(session, address)
         device.key("renewed").erase()
         device.generate_key("P-256", label="renewed")
         device.generate_key("g2-b127", label="unknown to PKCS#11")
+        device.generate_key("qDSA", label="nor is this")
     with refused("KEY_HANDLE_INVALID"):
         session.sign(CKM.ECDSA, private, b"1")
     with refused("OBJECT_HANDLE_INVALID"):
