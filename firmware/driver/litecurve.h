@@ -140,10 +140,7 @@ typedef struct {
     uint32_t checksum;
     uint32_t numbers[LC_NUMBERS][LC_PRIME_WORDS];
     uint8_t prefix[LC_ED25519_BYTES], public_key[LC_ED25519_BYTES], commitment[LC_ED25519_BYTES];
-    union {
-        uint32_t random[LC_SIGNING_WORDS]; /* for the nonce, the blinder modulo n, and each multiplication */
-        lc_element claimed;                /* the commitment of a qDSA signature that is being verified */
-    };
+    uint32_t random[LC_SIGNING_WORDS]; /* for the nonce, the blinder modulo n, and each multiplication */
     lc_sha512 hashes[LC_HASHES];
     const lc_field *order; /* the curve's order_field, or `order_again` */
     lc_field order_again;
@@ -154,8 +151,8 @@ typedef struct {
  * - A private key is the second half of SHAKE128(seed, 64). A public key and a secret are elements.
  * - A signature is an element R and a number s. The challenge e is the hash of R, the public key and the
  *   message, from 1 to n - 1. litecurve_verify takes it as its `message`.
- * - Sign with litecurve_start_sign, and a digest of the message, which only goes into the nonce. When the
- * poll gives LITECURVE_WANTS_MESSAGE, `signature` has R. Give e with one litecurve_give, and poll on. */
+ * - Sign with litecurve_start_sign, and a digest of the message, which only goes into the nonce. When
+ *   the poll gives LITECURVE_WANTS_MESSAGE, `signature` has R. Give e with one litecurve_give. */
 #define LITECURVE_CHALLENGE_BYTES 32u
 
 /* Fills `bytes` with secret random ones, and returns 0. Anything else is a failure. */

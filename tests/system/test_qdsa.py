@@ -3,7 +3,7 @@
 import pytest
 
 import litecurve
-from litecurve import DeviceError, InvalidKeyError, InvalidSignatureError, UnsupportedError
+from litecurve import DeviceError, Divisor, InvalidKeyError, InvalidSignatureError, UnsupportedError
 from litecurve.curves import qdsa, reference
 from litecurve.link import wire
 from litecurve.link.protocol import ID_BYTES, Command, Status
@@ -106,6 +106,9 @@ def test_a_verification_is_right_where_its_terms_are_special(device):
         }:
             assert wire_verdict(device, public, total, s, challenge) is Status.OK
         assert wire_verdict(device, public, second, s, challenge) is Status.BAD_SIGNATURE
+    assert wire_verdict(device, G, reference.identity(CURVE), 1, 1) is Status.BAD_SIGNATURE
+    off_the_curve = Divisor(G.u, (G.v[0] ^ 1, G.v[1]))
+    assert wire_verdict(device, off_the_curve, G, 1, 1) is Status.NOT_ON_CURVE
     for challenge in (0, N):
         assert wire_verdict(device, G, G, 1, challenge) is Status.BAD_SIGNATURE
 

@@ -58,18 +58,22 @@ static litecurve_status qdsa_sign(litecurve_call *call) {
     return LITECURVE_OK;
 }
 
+/* A verification has no other use for the last four numbers. */
+static uint8_t *claimed_commitment(litecurve_signature_call *state) {
+    return (uint8_t *)state->numbers + LC_NUMBER_FIRST * sizeof *state->numbers;
+}
+
 /* s goes into NONCE and e into KEY. As neither is zero, no multiple is the identity. */
 static litecurve_status take_claim(litecurve_signature_call *state) {
     const litecurve_curve *curve = state->call.curve;
     if (state->message == NULL || state->size != NUMBER_BYTES) {
         return LITECURVE_UNSUPPORTED;
     }
-    return lc_encoding_of(curve)->decode(&state->claimed, curve, state->signature) == LITECURVE_OK &&
-                   lc_sec1_to_scalar(state->numbers[LC_NUMBER_NONCE], curve,
-                                     state->signature + curve->element_bytes) &&
-                   lc_sec1_to_scalar(state->numbers[LC_NUMBER_KEY], curve, state->message)
-               ? LITECURVE_OK
-               : LITECURVE_BAD_SIGNATURE;
+    lc_copy_bytes(claimed_commitment(state), state->signature, curve->element_bytes);
+    bool are_in_range =
+        lc_sec1_to_scalar(state->numbers[LC_NUMBER_NONCE], curve, state->signature + curve->element_bytes) &&
+        lc_sec1_to_scalar(state->numbers[LC_NUMBER_KEY], curve, state->message);
+    return are_in_range ? LITECURVE_OK : LITECURVE_BAD_SIGNATURE;
 }
 
 static void write_term(litecurve_call *call, unsigned port, const lc_element *term) {
@@ -79,6 +83,7 @@ static void write_term(litecurve_call *call, unsigned port, const lc_element *te
 
 static litecurve_status qdsa_verify(litecurve_call *call) {
     litecurve_signature_call *state = lc_signature_call(call);
+    const litecurve_curve *curve = call->curve;
     RESUMABLE(call) {
         TRY(take_claim(state));
 
@@ -90,15 +95,18 @@ static litecurve_status qdsa_verify(litecurve_call *call) {
         AWAIT(lc_outcome(call));
 
         /* R must be the sum of [e]Q and [s]G, each with either sign. */
-        lc_start_multiply_by(call, state->numbers[LC_NUMBER_KEY], call->curve->private_bits);
+        lc_start_multiply_by(call, state->numbers[LC_NUMBER_KEY], curve->private_bits);
         lc_prepare_generator(call);
         AWAIT(lc_read_multiple(call, &call->other));
         AWAIT(lc_start_multiply_generator(call));
         AWAIT(lc_read_multiple(call, &call->element));
         write_term(call, LC_PORT_TERMS, &call->element);
         write_term(call, LC_PORT_TERMS + 5, &call->other);
-        lc_load_element(call, &state->claimed);
-        lc_start(call, lc_family_of(call->curve)->programs[LC_JOB_MATCH], LITECURVE_BAD_SIGNATURE);
+        if (lc_encoding_of(curve)->decode(&call->element, curve, claimed_commitment(state)) != LITECURVE_OK) {
+            return LITECURVE_BAD_SIGNATURE;
+        }
+        lc_load_element(call, &call->element);
+        lc_start(call, lc_family_of(curve)->programs[LC_JOB_MATCH], LITECURVE_BAD_SIGNATURE);
         AWAIT(lc_outcome(call));
     }
     return LITECURVE_OK;
