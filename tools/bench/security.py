@@ -25,7 +25,7 @@ _LEAKAGE_TESTS = {  # by job
 _CAMPAIGN_CURVES = {  # one for each default method
     faults.EXCHANGE: ("P-256", "X25519", "B-163", "g2-p81", "g2-gs127", "g2-b127"),
     faults.PUBLIC_KEY: ("P-256", "X25519", "g2-b127"),
-    faults.SIGNATURE: ("P-256", "Ed25519"),
+    faults.SIGNATURE: ("P-256", "Ed25519", "qDSA"),
 }
 _CAMPAIGN_RUNS = {
     "on": {faults.EXCHANGE: 500, faults.PUBLIC_KEY: 200, faults.SIGNATURE: 500},

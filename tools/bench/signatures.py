@@ -15,7 +15,7 @@ from .reader import Results, Row
 
 SIGNING_PROFILES = tuple(name for name, profile in PROFILES.items() if profile.signing_words)
 _OPERATIONS = ("sign", "verify")
-_USUAL = ("P-256", "Ed25519")
+_USUAL = ("P-256", "Ed25519", "qDSA")
 
 
 def curves_of(profile: str) -> list[str]:
