@@ -44,8 +44,8 @@ def original(tmp_path_factory):
 EDITS = [
     ("firmware/driver/core/bus.c", "#include", "/* A remark. */\n#include", set()),
     ("firmware/driver/core/bus.c", "#include", "#define UNUSED 1\n#include", {CYCLES}),
-    ("firmware/app/crypto/sha256.c", "0x428a2f98", "0x428a2f99", {TOTALS}),
-    ("boards/litecurve_boards/soc/uart.py", "_QUEUE_BYTES = 512", "_QUEUE_BYTES = 256", {ROUTE}),
+    ("firmware/app/crypto/chacha20.c", "0x61707865", "0x61707866", {TOTALS}),
+    ("boards/litecurve_boards/soc/soc.py", "{False: 512, True: 64}", "{False: 256, True: 32}", {ROUTE}),
     ("gateware/litecurve_gateware/compiler/analysis.py", "CYCLES - 1", "CYCLES - 2", {CYCLES, TOTALS}),
     ("gateware/litecurve_gateware/registers.py", "0x4C435256", "0x4C435257", set(JOBS)),
 ]
