@@ -77,6 +77,7 @@ def test_an_id_that_is_used_again_names_the_later_curve(device):
     assert link.request(Command.VERIFY, bytes([KEPT_CURVE]) + name[:4]).status is Status.BAD_REQUEST
 
 
+@pytest.mark.long
 def test_an_unsealed_key_leaves_the_ram_when_a_login_ends_or_the_key_does(tmp_path):
     private, (ram,) = (
         bytes(range(101, 121)),

@@ -10,7 +10,8 @@ from litecurve.curves import families, reference
 from litecurve.curves.encoding import encode_public
 from tests.small_curves import curve_with_cofactor
 
-MOST_CYCLES = 30_000
+# The comb in genus 2 inverts twice in each round, and `standard` has the smallest inverter.
+MOST_CYCLES = {"P-256": 30_000, "X25519": 30_000, "g2-b127": 42_000}
 
 
 def public_key(device, curve, k):
@@ -39,7 +40,7 @@ def test_every_key_takes_the_same_short_time(device, name):
     )
     public_key(device, curve, 1)
     (timing,) = {public_key(device, curve, k) for k in keys}
-    assert timing.core_cycles <= MOST_CYCLES
+    assert timing.core_cycles <= MOST_CYCLES[name]
 
 
 @pytest.mark.long
@@ -62,7 +63,7 @@ def test_each_family_keeps_its_table_through_other_work(device):
     for name in ("secp160r1", "g2-b83", "g2-p81"):
         other = litecurve.load_curve(name)
         device.scalar_mult(other, 5, other.generator, "complete", bits=3)
-    assert all(public_key(device, curve, 6).core_cycles <= MOST_CYCLES for curve in curves)
+    assert all(public_key(device, curve, 6).core_cycles <= MOST_CYCLES[curve.name] for curve in curves)
 
 
 @pytest.mark.parametrize("name", ["secp160r1", "g2-b83"])

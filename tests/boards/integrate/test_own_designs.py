@@ -53,7 +53,7 @@ def test_each_choice_of_families_has_one_name():
     "text", ["fast,families=binary", "fast,families=", "fast,families=prime+", "fast,families"]
 )
 def test_a_family_that_the_profile_lacks_is_refused(text):
-    with pytest.raises(ValueError, match="join some of prime, x25519, genus2-prime with"):
+    with pytest.raises(ValueError, match="join some of prime, x25519, genus2-prime, qdsa with"):
         find_profile(text)
 
 
