@@ -205,7 +205,7 @@ def _hecc_binary(w1: int = 3, w2: int = 14) -> Profile:
     """Fan, Batina and Verbauwhede."""
     family = Support(genus2.BINARY_GENUS2, 83, (genus2.AFFINE_WINDOW, genus2.COMPLETE, genus2.NAF_AFFINE))
     return Profile(
-        "hecc-binary", _binary_units(83, w1, w2), (family,), clock_mhz=70, rom_words=1024, cpu_rom_kib=32
+        "hecc-binary", _binary_units(83, w1, w2), (family,), clock_mhz=70, rom_words=1024, cpu_rom_kib=36
     )
 
 
@@ -218,7 +218,7 @@ def _hecc_lowpower(adder: str = "single", inverse: str = "montgomery") -> Profil
         else (BitSerialUnit(81, multiplies=True), sums)
     )
     family = Support(genus2.PRIME_GENUS2, 81, (genus2.ALWAYS_ADD_AFFINE, genus2.COMPLETE))
-    return Profile("hecc-lowpower", units, (family,), clock_mhz=50, rom_words=1024, cpu_rom_kib=32)
+    return Profile("hecc-lowpower", units, (family,), clock_mhz=50, rom_words=1024, cpu_rom_kib=36)
 
 
 def _ecc_binary(digit: int = 16, divider: int = 0) -> Profile:
@@ -231,7 +231,7 @@ def _ecc_binary(digit: int = 16, divider: int = 0) -> Profile:
     )
     methods = (binary.LADDER_LOPEZ_DAHAB, binary.LADDER_AFFINE, *binary.VARIABLE_TIME)
     family = Support(binary.BINARY, 163, methods, NIST_163)
-    return Profile("ecc-binary", units, (family,), clock_mhz=70, rom_words=512, cpu_rom_kib=32)
+    return Profile("ecc-binary", units, (family,), clock_mhz=70, rom_words=512, cpu_rom_kib=36)
 
 
 def _ecc_montgomery(word: int = 40) -> Profile:
@@ -239,7 +239,7 @@ def _ecc_montgomery(word: int = 40) -> Profile:
     units = (WordSerialMultiplier(160, word), ModularAdder(160))
     family = Support(prime.PRIME, 160, (prime.WINDOW, prime.COMPLETE))
     return Profile(
-        "ecc-montgomery", units, (family,), clock_mhz=35 if word <= 40 else 25, rom_words=1024, cpu_rom_kib=32
+        "ecc-montgomery", units, (family,), clock_mhz=35 if word <= 40 else 25, rom_words=1024, cpu_rom_kib=36
     )
 
 
@@ -248,7 +248,7 @@ def _ecc_booth(bits: int = 192) -> Profile:
     units = (*[BoothUnit(bits)] * 2, *[PrimeDivider(bits)] * 2)
     family = Support(prime.PRIME, bits, (prime.LADDER_AFFINE,))
     return Profile(
-        "ecc-booth", units, (family,), clock_mhz=16 if bits <= 192 else 12, rom_words=512, cpu_rom_kib=32
+        "ecc-booth", units, (family,), clock_mhz=16 if bits <= 192 else 12, rom_words=512, cpu_rom_kib=36
     )
 
 

@@ -58,6 +58,7 @@ _COLD = (
     "app/random/*.c",
     "app/store/*.c",
 )
+_ONLY_FOR_SEEDS = "driver/core/sha512.c"  # where nothing signs
 # Shared prologues, and no path written twice. GCC cannot give the first to only some of the joined sources.
 _SMALLEST = ("-Os", "-msave-restore", "-fno-thread-jumps", "-fno-jump-tables", "-fno-caller-saves")
 _OPTIONS = {  # by whether a source is joined, and whether it is cold
@@ -150,7 +151,8 @@ def build(profile: Profile, soc_headers: dict[str, str], folder: Path) -> Firmwa
         "-o",
         "firmware.elf",
     ]
-    cold, apart = _matching(_COLD), _matching(_SIGNING) if profile.signing_words else []
+    cold = _matching(_COLD if profile.signing_words else (*_COLD, _ONLY_FOR_SEEDS))
+    apart = _matching(_SIGNING) if profile.signing_words else []
     joined = [path for path in _matching(_JOINED) if path not in apart]
     unit = [f"-DLITECURVE_SHA512_UNIT={SHA512_ADDRESS:#x}"] * profile.has_sha512_unit
     options = (f"-march={cpu_of(profile).architecture}", *_TARGET, *_CODE, *unit, *WARNINGS, *INCLUDES)
