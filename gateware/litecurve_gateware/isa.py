@@ -8,7 +8,7 @@ An instruction is 36 bits, the width of one ECP5 block RAM:
 
 A target past the first 4,096 words has its further bits in `dest`.
 
-A core that has BFUSED has 64 bits, with two more sources and then that instruction's form above the rest.
+A core that has BFUSED has 65 bits, with two more sources and then that instruction's form above the rest.
 """
 
 import enum
@@ -83,6 +83,8 @@ class Op(enum.Enum):
         "Point the scalar cursor at bit `count`. Until a SEEK, it moves up by `SCALAR_TOP` for each bit.",
     )
 
+    PAUSE = 14, 0, False, Immediate.NONE, "Do nothing for a cycle."
+
     MOVE = 16, 1, True, Immediate.NONE, "`d = a`"
     LOAD = 17, 0, True, Immediate.ADDRESS, "`d = RAM[address ^ (digit & mask)]`"
     STORE = 18, 1, False, Immediate.ADDRESS, "`RAM[address ^ (count & mask)] = a`"
@@ -153,7 +155,7 @@ def instruction_bits(ops: Collection[Op]) -> int:
 
 
 # A sequencer has these only if its programs need them. Without SKIP it cannot branch on data at all.
-OPTIONAL_CONTROL = (Op.RESUME, Op.SKIP, Op.STRIDE)
+OPTIONAL_CONTROL = (Op.RESUME, Op.SKIP, Op.STRIDE, Op.PAUSE)
 
 
 class Parameter(enum.IntEnum):

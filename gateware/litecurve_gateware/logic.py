@@ -6,6 +6,7 @@ from typing import Any
 from migen import C, Cat, If, Module, Mux, Signal
 
 Expression = Any  # a Migen value; Migen has no type annotations
+ONE_LUT = "one_lut"
 
 
 def register(bits: int, name: str) -> Signal:
@@ -17,6 +18,16 @@ def wire(module: Module, bits: int, name: str, value: Expression, keep: bool = F
     """Names a value, so that it is computed once. `keep` stops Yosys from merging the adders around it."""
     signal = Signal(bits, name=name, attr={"keep"} if keep else None)
     module.comb += signal.eq(value)
+    return signal
+
+
+def luts(module: Module, value: Expression, name: str) -> Signal:
+    """A word of which each bit needs at most one LUT. A flow that knows the attribute ONE_LUT maps it so.
+
+    `keep` would not do: ABC still chains such LUTs more deeply, and Yosys loses logic if two kept signals share a bit.
+    """
+    signal = wire(module, len(value), name, value)
+    signal.attr.add((ONE_LUT, 1))
     return signal
 
 

@@ -24,7 +24,7 @@ class Profile:
     has_countermeasures: bool = True  # whether the driver blinds keys and checks results
     is_compact: bool = False  # whether the core keeps its scalar in block RAM, for a chip that has no LUT RAM
     has_sha512_unit: bool = False  # whether LiteCurve's own SoC has one beside the core; else the CPU hashes
-    cpu: Literal["lite", "minimal"] = "lite"  # the VexRiscv beside it in LiteCurve's own SoC
+    cpu: Literal["standard", "lite", "minimal"] = "lite"  # the VexRiscv in LiteCurve's own SoC
     slower_cpu_mhz: int | None = None  # if the rest of that SoC cannot keep up with the core
     file: str | None = None  # that defines it, if it is a user's own
     cpu_rom_kib: int = 48  # the memories of that SoC's CPU
@@ -65,6 +65,11 @@ class Profile:
         return any(spec.is_serial for spec in self.arithmetic)
 
     @property
+    def is_fused(self) -> bool:
+        """Whether it has the fused unit, with the sequencer and the RAMs that go with that."""
+        return any(Op.BFUSED in spec.ops for spec in self.arithmetic)
+
+    @property
     def row_bits(self) -> int:
         """Bits in a word of the operand RAM, and 0 if a serial unit holds all operands."""
         return max((spec.width for spec in self.arithmetic if not spec.is_serial), default=0)
@@ -94,7 +99,7 @@ class Profile:
     def ops(self) -> tuple[Op, ...]:
         """The instructions that this core executes."""
         asked = {op for support in self.families for op in support.control}
-        asked.update(op for unit in self.units for op in unit.ops)
+        asked.update([Op.PAUSE] * self.is_fused, *(unit.ops for unit in self.units))
         return tuple(op for op in Op if op in asked or (op.is_control and op not in OPTIONAL_CONTROL))
 
     @property

@@ -119,11 +119,12 @@ def _kummer() -> Profile:
         "kummer",
         units,
         (family,),
-        clock_mhz=100,
-        rom_words=1024,
+        clock_mhz=125,
+        rom_words=2048,
         is_guarded=True,
+        cpu="standard",
         slower_cpu_mhz=75,
-        cpu_rom_kib=32,
+        cpu_rom_kib=36,
     )
 
 

@@ -45,7 +45,7 @@ BUDGETS = {
         "g2-gs127": 31.2,
         "qDSA": 31.2,
     },
-    "kummer": {"g2-b127": 6},
+    "kummer": {"g2-b127": 5.1},
     "medium": _SMALL_PRIMES | _BINARIES,
     "binary": _BINARIES,
     "small": {"g2-b83": 325, "g2-b113": 575, "g2-b127": 715},

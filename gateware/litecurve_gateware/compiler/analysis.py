@@ -6,8 +6,11 @@ from dataclasses import dataclass
 
 from ..isa import JUMP_CYCLES, RAM_WORDS, WIPED_WORDS, Instruction, Op, Parameter, SpecialField
 from ..profile import Profile
+from ..registers import PORT_WORDS
+from ..units.fused_binary import grace
 from ..units.serial_prime.schedule import SWEEP_CYCLES
 from .assembler import Rom
+from .pacing import closes_round
 
 _PRODUCTS = (Op.PMUL, Op.BMUL, Op.BMAC, Op.BMAC2, Op.BINV, Op.BFUSED)  # what the multipliers do
 
@@ -34,15 +37,15 @@ def analyse(profile: Profile, rom: Rom, entry: int, parameters: Mapping[Paramete
     free, written, depth = [0] * len(units), [0] * RAM_WORDS, [0] * RAM_WORDS
     by_phase: Counter[str] = Counter()
     counts: Counter[Op] = Counter()
-    now, digit_ready = JUMP_CYCLES - 1, 0
+    now, digit_ready = JUMP_CYCLES - 1 + rom.is_fused, 0
     for address, jumps in _walk(rom.instructions, entry, parameters):
         instruction, before = rom.instructions[address], now
         op = instruction.op
-        if op in (Op.FETCH, Op.SEEK, Op.RESUME, Op.STRIDE, Op.SKIP, Op.PICK, Op.LOAD):
+        if op in (Op.FETCH, Op.SEEK, Op.RESUME, Op.STRIDE, Op.SKIP, Op.PICK, Op.LOAD) and not rom.is_fused:
             now = max(now, digit_ready)
-        elif op.digit_mask(instruction.immediate):
-            now = max(now, digit_ready + 1)  # a fused pick is decided a cycle ahead
-        if op in (Op.HALT, Op.WIPE):
+        if op.is_control and rom.is_fused:
+            now += _fused_cycles(rom, address, jumps)
+        elif op in (Op.HALT, Op.WIPE):
             now = max(now, *free, *written) + 1 + (WIPED_WORDS if op is Op.WIPE else 1)
             now += SWEEP_CYCLES * (op is Op.WIPE and not profile.row_bits)
         elif op.is_control:
@@ -52,11 +55,15 @@ def analyse(profile: Profile, rom: Rom, entry: int, parameters: Mapping[Paramete
             sources = (instruction.immediate,) if op is Op.LOAD else instruction.sources
             targets = (instruction.immediate,) if op is Op.STORE else (instruction.dest,) * op.writes
             unit, timing = min(able[op], key=free.__getitem__), timings[op]
-            now = max(now, free[unit], *(written[word] for word in (*sources, *targets)))
+            graces = grace(op, instruction.immediate) if rom.is_fused and op.sources else [0] * len(sources)
+            if not rom.is_fused:
+                now = max(now, free[unit], *(written[word] for word in (*sources, *targets)))
             free[unit] = now + timing.interval
             for word in targets:
                 written[word] = now + timing.latency
-                depth[word] = max(depth[source] for source in sources) + timing.latency
+                depth[word] = (
+                    max(0, *(depth[s] - g for s, g in zip(sources, graces, strict=True))) + timing.latency
+                )
             now += issue_cycles[op]
             counts[op] += 1
         by_phase[rom.phases[address]] += now - before
@@ -72,6 +79,16 @@ def analyse(profile: Profile, rom: Rom, entry: int, parameters: Mapping[Paramete
         max(depth),
         share(op for op in able if op in _PRODUCTS or (op is Op.BTWIN and able[op] == able[Op.BMUL])),
     )
+
+
+def _fused_cycles(rom: Rom, address: int, jumps: bool) -> int:
+    """Of an instruction that the fused sequencer executes. A wipe is taken to follow no table."""
+    op = rom.instructions[address].op
+    if op is Op.WIPE:
+        return PORT_WORDS + JUMP_CYCLES
+    if op is Op.REPEAT and jumps and closes_round(rom.instructions[address - JUMP_CYCLES]):
+        return 0
+    return JUMP_CYCLES if jumps else 1
 
 
 def _walk(

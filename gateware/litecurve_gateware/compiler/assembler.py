@@ -2,10 +2,13 @@
 
 from dataclasses import dataclass, field, replace
 
-from ..isa import Instruction, Op, Parameter
+from ..form import FORM_BITS
+from ..isa import FORM_SHIFT, REGISTERS, Instruction, Op, Parameter
 from ..microcode.graph import Block, Branch, Item, Loop, MicrocodeError, Routine
 from ..microcode.origin import Origin
+from ..units import fused_binary
 from .allocator import allocate
+from .pacing import paced
 
 _ENTRY_LABEL = "entry points"
 
@@ -19,16 +22,23 @@ class Rom:
     phases: tuple[str, ...]
     origins: tuple[Origin | None, ...] = field(compare=False)
     fingerprint: int = 0
+    is_fused: bool = False
 
     def words(self) -> list[int]:
-        return [instruction.encode() for instruction in self.instructions]
+        return [rom_word(instruction, self.is_fused) for instruction in self.instructions]
 
 
-def assemble(entries: list[Routine], routines: list[Routine], entry_points: int) -> Rom:
+def rom_word(instruction: Instruction, is_fused: bool) -> int:
+    """The fused sequencer's have even parity."""
+    word = instruction.encode()
+    return word | is_fused * word.bit_count() % 2 << FORM_SHIFT + FORM_BITS
+
+
+def assemble(entries: list[Routine], routines: list[Routine], entry_points: int, is_fused: bool) -> Rom:
     # The core maps every number past the table to its last entry, which must therefore refuse.
     if len(entries) >= entry_points:
         raise MicrocodeError(f"this ROM holds at most {entry_points - 1} programs")
-    registers = allocate(entries, routines)
+    registers = allocate(entries, routines, fused_binary.REGISTERS if is_fused else REGISTERS)
     code = [Instruction(Op.JUMP if number < len(entries) else Op.REFUSE) for number in range(entry_points)]
     phases = [entries[number].name if number < len(entries) else _ENTRY_LABEL for number in range(len(code))]
     origins: list[Origin | None] = [None] * len(code)
@@ -77,4 +87,12 @@ def assemble(entries: list[Routine], routines: list[Routine], entry_points: int)
     for address, routine in targets.items():
         code[address] = replace(code[address], immediate=addresses[routine])
     labels = {0: _ENTRY_LABEL} | {address: routine.name for routine, address in addresses.items()}
-    return Rom(tuple(code), labels, tuple(phases), tuple(origins))
+    code, old = paced(code) if is_fused else (code, list(range(len(code))))
+    labels = {old.index(address): name for address, name in labels.items()}
+    return Rom(
+        tuple(code),
+        labels,
+        tuple(phases[at] for at in old),
+        tuple(origins[at] for at in old),
+        is_fused=is_fused,
+    )

@@ -28,7 +28,7 @@ def fuse_terms(block: Block, uses: Counter[Node]) -> None:
     matcher = _Matcher(block, uses)
     covers = [(node, matcher.cover(node)) for node in block.nodes if node.op in _COVERED]
     for node, (terms, squarings) in covers:
-        # An unused source repeats another, so that the instruction waits for nothing more.
+        # An unused source repeats another, so that it keeps no further value alive.
         spare = next(source for term in terms for source in term.sources)
         firsts, seconds = zip(*((*term.sources, spare, spare)[:2] for term in terms), strict=True)
         a, b, c = (form.Term(term.join, term.squarings) for term in terms)
@@ -45,6 +45,7 @@ class _Matcher:
     def __init__(self, block: Block, uses: Counter[Node]) -> None:
         self._uses = uses
         self._fetches: dict[Node, int] = {}  # for each node of the block, how many came before it
+        self._places = {node: place for place, node in enumerate(block.nodes)}
         count = 0
         for node in block.nodes:
             count += node.op is Op.FETCH
@@ -71,12 +72,11 @@ class _Matcher:
         if product is top:
             return (*factors, _Term()), squarings
         addend = top.sources[top.sources[0] is product]
-        may_sum = factors[0].join is not Join.SUM
-        return (*factors, self._term(addend, form.ADDEND_SQUARINGS, may_sum, is_addend=True)), squarings
+        ports = [*(factor.join for factor in factors), Join.SUM].index(Join.SUM)
+        return (*factors, self._term(addend, form.ADDEND_SQUARINGS if ports else (0,), ports)), squarings
 
-    def _term(
-        self, node: Node, squarings: tuple[int, ...] = (0,), may_sum: bool = True, is_addend: bool = False
-    ) -> _Term:
+    def _term(self, node: Node, squarings: tuple[int, ...] = (0,), ports: int = 2) -> _Term:
+        """An addend may borrow so many `ports`."""
         roots = [node]
         while self._is(roots[-1], Op.BSQR) and not self._squares_a_product(roots[-1]):
             roots.append(roots[-1].sources[0])
@@ -86,10 +86,10 @@ class _Matcher:
             key=lambda count: (_instructions_for(len(roots) - 1 - count), -count),
         )
         node = roots[taken]
-        # Taking a sum from the product in it costs an instruction, unless no other needs that sum.
-        is_lone_sum = is_addend and self._is(node, Op.BADD) and self._uses[node] == 1
-        if may_sum and (self._is_sum(node) or is_lone_sum):
-            return _Term(Join.SUM, node.sources, taken)
+        if self._is_sum(node) and ports > bool(taken):
+            # An addend's first half is read late, so that should be the newer one.
+            newer_first = sorted(node.sources, key=lambda half: -self._places.get(half, -1))
+            return _Term(Join.SUM, tuple(newer_first), taken)
         if self._is(node, Op.PICK) and self._can_pick(node):
             self._mask = node.immediate
             return _Term(Join.PICK, node.sources, taken, node.immediate)

@@ -75,12 +75,14 @@ def programs(profile: Profile) -> tuple[Program, ...]:
 
 
 def _wipe(profile: Profile, field: Field) -> None:
-    """Clears the RAMs, then pushes zeros through the registers of every unit. A serial one clears itself.
+    """Clears the RAMs, then pushes zeros through the registers of every unit. A serial or fused one clears itself.
 
     The units are configured anew, so that the time taken does not depend on the fields used before.
     """
     tracer = field.tracer
     tracer.emit(Op.WIPE)
+    if profile.is_fused:
+        return
     tracer.fence()
     copies = Counter(op for unit in profile.units if not unit.is_serial for op in unit.ops)
     zeros = [tracer.load(Port.ZERO, index) for index in range(max(copies.values(), default=0))]

@@ -44,7 +44,7 @@ def compile_programs(profile: Profile, wanted: tuple[Program, ...]) -> Rom:
         for block, repeated in blocks(routine.body):
             schedule(block, profile.units_in(program.tuned_field), program.tuned_bits, repeated)
 
-    rom = assemble(entries, routines, entry_points(profile.rom_words))
+    rom = assemble(entries, routines, entry_points(profile.rom_words), profile.is_fused)
     if missing := {instruction.op for instruction in rom.instructions} - set(profile.ops):
         raise MicrocodeError(f"a method uses {missing.pop().name}, so it must list that in its `control`")
     if len(rom.instructions) > profile.rom_words:

@@ -1,7 +1,7 @@
 """Orders a block's instructions for the in-order sequencer, against the timing that the units declare.
 
-The hardware interlocks, so any order that respects the dependencies is right at every field size. The order
-only decides how well the units are kept busy.
+The hardware interlocks, or pacing.py adds pauses, so any order that respects the dependencies is right at every
+field size. The order only decides how well the units are kept busy.
 
 The search knows an instruction by its index in the block, which is quick, and lets equal blocks share one search.
 """
@@ -10,17 +10,29 @@ import functools
 import random
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from ..isa import JUMP_CYCLES, Op
 from ..microcode.graph import Block, Location, MicrocodeError, Node
+from ..units import fused_binary
 from ..units.contract import Timing, UnitSpec
 
 _LOOKAHEAD = 20  # instructions; a longer reach would hoist loads until the registers run out
 _EFFORT = 6000  # instructions placed in a block's search, over all tries
 _MOVES = 20  # tried in a loop, for each of its instructions
-_NOISE = 50  # cycles of urgency, about two products
-_REGISTER_BUDGET = 30  # for one block; the rest hold what its callers keep
 _SCALAR = -1  # the scalar RAM, as a unit
+_GRACE = fused_binary.LATENCY - 1
+
+
+class _Aims(NamedTuple):
+    noise: int  # cycles of urgency, about two products
+    registers: int  # for one block; the rest hold what its callers keep
+    fetch_cycles: int  # beside one for each bit
+    jump_cycles: int  # from one round of a loop to the next
+
+
+_USUAL = _Aims(noise=50, registers=30, fetch_cycles=2, jump_cycles=JUMP_CYCLES)
+_FUSED = _Aims(noise=12, registers=24, fetch_cycles=fused_binary.FETCH_CYCLES, jump_cycles=0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +43,7 @@ class _Step:
     before: frozenset[int]  # the steps that must issue first
     units: tuple[int, ...]  # it takes the first of these resources to be free
     needs: tuple[int, ...]  # and waits for all of these
+    late: tuple[int, ...]  # but for these only until the cycle after their writer has begun
     register: int
     issue: int
     interval: int
@@ -56,6 +69,9 @@ class _Clock:
         for resource in step.needs:
             if free[resource] > start:
                 start = free[resource]
+        for resource in step.late:
+            if free[resource] - _GRACE > start:
+                start = free[resource] - _GRACE
         return (free[unit] if free[unit] > start else start), unit
 
     def issue(self, step: _Step) -> None:
@@ -86,21 +102,30 @@ def schedule(block: Block, units: Sequence[UnitSpec], field_bits: int, repeated:
         sources = tuple(values.setdefault(source, len(values)) for source in node.sources)
         before = frozenset(values[other] for other in (*node.sources, *node.after) if other in inside)
         digit = [_SCALAR] if node.op is Op.LOAD or node.op.digit_mask(node.immediate) else []
-        needs = numbered([*digit, *(source.location for source in node.sources)])
+        graces = fused_binary.grace(node.op, node.immediate) if is_fused else [0] * len(sources)
+        read = list(zip(node.sources, graces, strict=True))
+        needs = numbered([*digit, *(source.location for source, grace in read if not grace)])
+        late = numbered(source.location for source, grace in read if grace)
         (register,) = numbered([node.location])
         issue = 1 if node.op.is_control else units[able[0]].issue_cycles(node.op)
-        return _Step(sources, before, numbered(able), needs, register, issue, timing.interval, timing.latency)
+        return _Step(
+            sources, before, numbered(able), needs, late, register, issue, timing.interval, timing.latency
+        )
 
-    inside = set(block.nodes)
+    inside, is_fused = set(block.nodes), _aims(units) is _FUSED
     steps = tuple(map(step, block.nodes))
-    block.nodes = [block.nodes[index] for index in _search(steps, len(resources), repeated)]
+    block.nodes = [block.nodes[index] for index in _search(steps, len(resources), repeated, _aims(units))]
+
+
+def _aims(units: Sequence[UnitSpec]) -> _Aims:
+    return _FUSED if Op.BFUSED in units[0].ops else _USUAL
 
 
 def _executors(
     op: Op, immediate: int, units: Sequence[UnitSpec], field_bits: int
 ) -> tuple[list[int], Timing]:
     if op.is_control:
-        cycles = immediate + 2 if op is Op.FETCH else 1
+        cycles = immediate + _aims(units).fetch_cycles if op is Op.FETCH else 1
         return [_SCALAR], Timing(cycles, cycles)
     able = [index for index, unit in enumerate(units) if op in unit.ops]
     if not able:
@@ -109,7 +134,7 @@ def _executors(
 
 
 @functools.cache
-def _search(steps: tuple[_Step, ...], resources: int, repeated: bool) -> tuple[int, ...]:
+def _search(steps: tuple[_Step, ...], resources: int, repeated: bool, aims: _Aims) -> tuple[int, ...]:
     """Keeps the best of several list schedules. Their noise is seeded, so the ROM is always the same."""
     indices, idle = range(len(steps)), _Clock(0, [0] * resources)
     followers = [[other for other in indices if index in steps[other].before] for index in indices]
@@ -118,20 +143,20 @@ def _search(steps: tuple[_Step, ...], resources: int, repeated: bool) -> tuple[i
     def height(index: int) -> int:
         """The longest path to the block's end."""
         step = steps[index]
-        paths = (
-            height(f) + (step.latency if index in steps[f].sources else step.issue) for f in followers[index]
+        waits = ((f, index in steps[f].sources and step.register in steps[f].needs) for f in followers[index])
+        return max(
+            [step.latency, *(height(f) + (step.latency if fully else step.issue) for f, fully in waits)]
         )
-        return max([step.latency, *paths])
 
     @functools.cache
     def judged(order: tuple[int, ...]) -> tuple[tuple[int, int], _Clock]:
         """Its score, and the state in which a round begins. A loop's body is judged by its pace once rounds overlap."""
         ordered = [steps[index] for index in order]
-        once, registers = idle.after(ordered), max(_REGISTER_BUDGET, _pressure(steps, order))
+        once, registers = idle.after(ordered), max(aims.registers, _pressure(steps, order))
         if repeated:
-            once.now += JUMP_CYCLES
+            once.now += aims.jump_cycles
             twice = once.after(ordered)
-            twice.now += JUMP_CYCLES
+            twice.now += aims.jump_cycles
             return (registers, twice.after(ordered).now - once.now), once
         return (registers, max(once.free[step.register] for step in steps)), idle
 
@@ -140,8 +165,8 @@ def _search(steps: tuple[_Step, ...], resources: int, repeated: bool) -> tuple[i
     best = _list_schedule(steps, followers, [-index for index in indices], idle.copy(), 2)
     for attempt in range(min(_EFFORT // len(steps), 4 * len(steps))):
         best_score, clock = judged(best)
-        scale = noise.uniform(0, _NOISE)
-        if attempt % 4 == 3 or best_score[0] > _REGISTER_BUDGET:
+        scale = noise.uniform(0, aims.noise)
+        if attempt % 4 == 3 or best_score[0] > aims.registers:
             urgency = [scale * noise.random() - 4 * index for index in indices]
         else:
             urgency = [scale * noise.random() + height(index) for index in indices]

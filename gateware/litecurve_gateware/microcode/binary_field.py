@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from ..form import MOST_SQUARINGS
 from ..isa import Op, Parameter
 from ..registers import PORT_BASE, Port
 from .field import Element, Field, FieldKind
@@ -20,7 +21,7 @@ class BinaryField(Field):
     def __init__(self, tracer: Tracer, ops: Collection[Op], bits: int) -> None:
         super().__init__(tracer, PORT_BASE + Port.UNIT)
         self._ops, self._bits = ops, bits
-        self._fuses = Op.BFUSED in ops  # then the compiler packs up to eight squarings into an instruction
+        self._fuses = Op.BFUSED in ops  # then the compiler packs many squarings into an instruction
         self.marks_squares = False  # for a squarer that takes them in the program's usual field
         self._unscale = tracer.reserve() if Op.BSDIV in ops else 0  # x^-m
 
@@ -47,7 +48,7 @@ class BinaryField(Field):
         if Op.BDIV in self._ops:
             return self.one / element
         if self._fuses:
-            return self._itoh_tsujii(element)
+            return self._inverse_in_strides(element)
         return self.tracer.function("binary inverse", self._itoh_tsujii, element)
 
     def divide(self, numerator: Element, denominator: Element) -> Element:
@@ -66,6 +67,8 @@ class BinaryField(Field):
         return last_two.entry(1)
 
     def trace(self, element: Element) -> Element:
+        if self._fuses:
+            return self._trace_by_doubling(element)
         return self._sum_of_powers(element, 2, Parameter.FIELD_ROUNDS)
 
     def half_trace(self, element: Element) -> Element:
@@ -78,14 +81,36 @@ class BinaryField(Field):
             total.set(total.get() ** exponent + element)
         return total.get()
 
+    def _trace_by_doubling(self, element: Element) -> Element:
+        """The sum of the first 2k powers comes from that of the first k."""
+        total, k = element, 1
+        for bit in f"{self._bits:b}"[1:]:
+            total, k = self._squared(total, k) + total, 2 * k
+            if bit == "1":
+                total, k = total**2 + element, k + 1
+        return total
+
     def _itoh_tsujii(self, element: Element) -> Element:
         """The power 2^m - 2, through powers 2^k - 1. For m = 163 it costs 9M + 162S."""
+        return self._power_of_ones(element, self._bits - 1) ** 2
+
+    def _inverse_in_strides(self, element: Element) -> Element:
+        """The same power with more products, which a pipeline does beside the squarings that follow."""
+        stride = max(k for k in range(1, MOST_SQUARINGS + 1) if (self._bits - 1) % k == 0)
+        power = factor = self._power_of_ones(element, stride)
+        for _ in range((self._bits - 1) // stride - 1):
+            factor = self._squared(factor, stride)
+            power *= factor
+        return power**2
+
+    def _power_of_ones(self, element: Element, ones: int) -> Element:
+        """The power 2^ones - 1."""
         power, k = element, 1
-        for bit in f"{self._bits - 1:b}"[1:]:
+        for bit in f"{ones:b}"[1:]:
             power, k = self._squared(power, k) * power, 2 * k
             if bit == "1":
                 power, k = power**2 * element, k + 1
-        return power**2
+        return power
 
     def _squared(self, element: Element, times: int) -> Element:
         if self._fuses:

@@ -133,31 +133,24 @@ def ladder_of_steps(
 
 
 def unrolled_ladder(
-    tracer: Tracer,
-    identity: P,
-    base: P,
-    double: Callable[[P], P],
-    begin_sum: Callable[[P, P], T],
-    finish_sum: Callable[[P, P, T], P],
+    tracer: Tracer, identity: P, base: P, double: Callable[[P], P], add: Callable[[P, P], P]
 ) -> tuple[P, P]:
-    """The ladder with a window of steps in each round, for a core on which a jump costs a fifth of a step.
+    """The ladder with a window of steps in each round, so that they share one FETCH and can overlap in a pipeline.
 
     The scalar lies as for `signed_window`. So the bit above it is 1, and the pair begins swapped. Each round
-    fetches the next one's bits, so that they come during the jump. Those after the last round are not used.
-    Each step also begins the next one's sum, so that the work after a jump need not wait for that.
+    fetches the next one's bits, so that they come during its last sum. Those after the last round are not used.
     """
-    state = tracer.variable((base, identity, begin_sum(base, identity)))
+    pair = tracer.variable((base, identity))
     tracer.seek(Parameter.SCALAR_TOP)
     tracer.fetch(1 + WINDOW_BITS)
     for rounds in (2, Parameter.SCALAR_ROUNDS):
         with tracer.loop(rounds):
             tracer.begin("ladder")
             for bit in reversed(range(WINDOW_BITS)):
-                p, q, begun = state.get()
-                pair = double(tracer.pick(0b11 << bit, p, q)), finish_sum(p, q, begun)
-                state.set((*pair, begin_sum(*pair)))
+                p, q = pair.get()
+                pair.set((double(tracer.pick(0b11 << bit, p, q)), add(p, q)))
             tracer.fetch(WINDOW_BITS)
-    doubled, summed, _ = state.get()
+    doubled, summed = pair.get()
     return tracer.pick(1 << WINDOW_BITS, (doubled, summed), (summed, doubled))
 
 

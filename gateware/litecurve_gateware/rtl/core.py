@@ -12,8 +12,10 @@ from ..logic import Expression, any_of, delayed, gate, register, shifted, wire
 from ..profile import Profile
 from ..registers import FLAGS_SHIFT, MAGIC, PORT_BASE, PORT_WORDS, WINDOW_BYTES, Register
 from ..units.contract import Unit, UnitSpec
+from ..units.fused_binary import FusedPipeline
 from ..units.serial_prime.datapath import SerialPrimeLogic
 from ..units.serial_prime.schedule import WORDS
+from .fused_ram import FusedRam
 from .fused_sequencer import FusedSequencer
 from .guard import Guard, clocked_statements, registers_of
 from .scalar_ram import ScalarRam
@@ -45,9 +47,9 @@ class Core(Module):
 
         self.units = [spec.build() for spec in write_order(profile.units)]
         self.submodules += self.units
-        self.submodules.scalar = ScalarRam(profile.scalar_words, in_block_ram=profile.is_compact)
+        self.submodules.scalar = ScalarRam(profile.scalar_words, profile.is_compact or profile.is_fused)
         is_wide = profile.read_ports > 1
-        kind = FusedSequencer if isa.Op.BFUSED in profile.ops else WideSequencer if is_wide else Sequencer
+        kind = FusedSequencer if profile.is_fused else WideSequencer if is_wide else Sequencer
         self.submodules.sequencer = kind(profile.rom_words, profile.ops, self.units, self.scalar)
         self.rom = self.sequencer.rom
         self.busy = self.sequencer.running
@@ -57,7 +59,10 @@ class Core(Module):
         self.stored_port = Signal(max=PORT_WORDS, name="stored_port")
         self.selected_port = Signal(max=PORT_WORDS, name="selected_port")
         self._rams: dict[Memory, Expression] = {}  # each with whether its port reads a word that counts
-        operand_ram = self._wide_ram if is_wide else self._operand_ram
+        self._outputs: dict[Memory, Signal] = {}  # of those that have a register behind them
+        operand_ram = (
+            self._fused_ram if profile.is_fused else self._wide_ram if is_wide else self._operand_ram
+        )
         self._serial = next((unit for unit in self.units if isinstance(unit, SerialPrimeLogic)), None)
         if self._serial:
             self.submodules.serial_ram = SerialRam(self._serial, self.sequencer, profile.is_guarded)
@@ -81,9 +86,13 @@ class Core(Module):
         """An alarm resets the core, which then wipes itself. The driver sees that its operands are gone."""
         sequencer, scalar = self.sequencer, self.scalar
         self.submodules.guard = guard = Guard()
-        guard.watch_registers(self.sequencer_state(), map(clocked_statements, (self, sequencer, scalar)))
+        twinned = self.sequencer_state()
+        if isinstance(sequencer, FusedSequencer):
+            guard.watch_parity(sequencer.word, sequencer.fetches)
+            twinned = [signal for signal in twinned if signal is not sequencer.word]
+        guard.watch_registers(twinned, map(clocked_statements, (self, sequencer, scalar)))
         for memory, is_read in self._rams.items():
-            guard.watch_memory(memory, is_read)
+            guard.watch_memory(memory, is_read, self._outputs.get(memory))
         if self._serial:
             guard.watch_parity(self.serial_ram.output, self.serial_ram.reads)
         guard.watch_memory(scalar.memory, scalar.busy)
@@ -156,6 +165,17 @@ class Core(Module):
         shown = register(width, "shown")
         self.sync += shown.eq(gate(delayed(self, ~self.busy, 1, "was_idle")[1], operands[0]))
         return shown
+
+    def _fused_ram(self, width: int, depth: int, units: Sequence[Unit]) -> Signal:
+        """The same for the fused unit, whose registers lie apart from the rest."""
+        (unit,) = units
+        assert isinstance(unit, FusedPipeline)
+        direct = Write(self._storing, PORT_BASE | self.stored_port, self._staged)
+        self.submodules.ram = ram = FusedRam(
+            depth, unit, self.sequencer, direct, PORT_BASE | self.selected_port
+        )
+        self._rams, self._outputs = ram.reads, {ram.memory: ram.output}
+        return ram.output
 
     def _bus_slave(self, selected: Signal | None) -> None:
         """`selected` is the chosen port's word in the operand RAM, if the core has that."""

@@ -60,8 +60,11 @@ class Guard(Module):
             part = slice(start, start + _COMPARED_AT_ONCE)
             self._expect_never("twins_differ", ours[part] != ~theirs[part])
 
-    def watch_memory(self, memory: Memory, is_read: Expression) -> None:
-        """Keeps a parity bit for each word. `is_read` says that the address on the read port is one that counts."""
+    def watch_memory(self, memory: Memory, is_read: Expression, output: Signal | None = None) -> None:
+        """Keeps a parity bit for each word. `is_read` says that the address on the read port is one that counts.
+
+        If a register takes each word that is read, that is its `output`, and the check comes a cycle later.
+        """
         (writer,) = (port for port in memory.ports if port.we is not None)
         (reader,) = (port for port in memory.ports if port.we is None)
         parities = Memory(1, memory.depth, name=f"{memory.name_override}_parities")
@@ -72,17 +75,20 @@ class Guard(Module):
         # The parities see the same reads and writes, a cycle later.
         self.sync += keeper.we.eq(writer.we), keeper.adr.eq(writer.adr), checker.adr.eq(reader.adr)
         self.comb += keeper.dat_w.eq(self._parity(writer.dat_w))
-        found = self._parity(reader.dat_r)
+        found = self._parity(reader.dat_r if output is None else output)
         if reader.async_read:
             found = delayed(self, found, 1, "found")[1]
 
         # What is read from a word while it is written is undefined.
         was_read = delayed(self, is_read, 1, "was_read")[1]
         counts = delayed(self, was_read & ~(keeper.we & (keeper.adr == checker.adr)), 1, "counts")[1]
-        self._expect_never(f"{memory.name_override}_is_damaged", counts & (found != checker.dat_r))
+        kept = checker.dat_r
+        if output is not None:
+            counts, kept = delayed(self, counts, 1, "counts")[1], delayed(self, kept, 1, "kept")[1]
+        self._expect_never(f"{memory.name_override}_is_damaged", counts & (found != kept))
 
     def watch_parity(self, word: Signal, is_read: Expression) -> None:
-        """For a RAM that keeps its own parity bit. `word` comes a cycle after `is_read`."""
+        """For a memory that keeps its own parity bit. `word` comes a cycle after `is_read`."""
         self._expect_never("is_odd", delayed(self, is_read, 2, "was_read")[2] & self._parity(word))
 
     def watch_progress(self, is_stalled: Expression) -> None:

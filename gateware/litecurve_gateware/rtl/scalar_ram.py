@@ -8,9 +8,12 @@ from ..logic import register, wire
 
 
 class ScalarRam(Module):
-    """`words` words of 32 bits, read a bit a cycle as the cursor moves on. Fetching n bits takes n + 1 cycles."""
+    """`words` words of 32 bits, read a bit a cycle as the cursor moves on. Fetching n bits takes n + 1 cycles.
 
-    def __init__(self, words: int, in_block_ram: bool) -> None:
+    If its output `is_registered`, it can be a block RAM, and its path is shorter.
+    """
+
+    def __init__(self, words: int, is_registered: bool) -> None:
         self.words = words
         self.write = Signal(name="write")
         self.write_address = Signal(max=words, name="write_address")
@@ -30,7 +33,7 @@ class ScalarRam(Module):
         memory = Memory(32, words, name="scalar_ram")
         writer, reader = (
             memory.get_port(write_capable=True, async_read=True),
-            memory.get_port(async_read=not in_block_ram, mode=READ_FIRST if in_block_ram else WRITE_FIRST),
+            memory.get_port(async_read=not is_registered, mode=READ_FIRST if is_registered else WRITE_FIRST),
         )
         self.specials += memory, writer, reader
         self.memory = memory
@@ -45,7 +48,7 @@ class ScalarRam(Module):
         left = Signal(max=DIGIT_BITS + 1, name="bits_left")
         reading = wire(self, 1, "reading", left != 0)
         bit, has_bit = register(1, "bit"), Signal(name="has_bit")
-        if in_block_ram:
+        if is_registered:
             # The RAM's own register takes the place of the one in `bit`.
             place = register(5, "place")
             self.comb += bit.eq(reader.dat_r >> place)

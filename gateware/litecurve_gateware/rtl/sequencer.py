@@ -6,7 +6,6 @@ The one exception is SKIP, which only a profile with variable-time methods has.
 """
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 from migen import Array, C, Cat, If, Memory, Module, Mux, Signal
 from migen.fhdl.specials import READ_FIRST
@@ -16,14 +15,6 @@ from ..isa import Op
 from ..logic import Expression, any_of, gate, register, wire, xor_of
 from ..units.contract import Unit
 from .scalar_ram import ScalarRam
-
-
-class Reading(NamedTuple):
-    """How an instruction's sources are read."""
-
-    first: Expression  # the register that port 0 reads as it issues
-    is_at_once: Expression | None  # whether port 0 then reads no more, if that can happen
-    delays: list[Expression]
 
 
 class Sequencer(Module):
@@ -66,7 +57,7 @@ class Sequencer(Module):
         raw, word = (register(self.rom.width, name) for name in ("raw", "instruction"))
         self._raw, self._word = raw, word
         coming, fields = (
-            [stage[i : i + isa.FIELD_BITS] for i in range(0, min(len(word), isa.FORM_SHIFT), isa.FIELD_BITS)]
+            [stage[i : i + isa.FIELD_BITS] for i in range(0, len(word), isa.FIELD_BITS)]
             for stage in (raw, word)
         )
         self._dest, self._sources = fields[1], fields[2:]
@@ -163,14 +154,15 @@ class Sequencer(Module):
     def _is_at_work(self, units: Sequence[Unit]) -> Expression:
         return any_of(~unit.idle for unit in units)
 
-    def _reading(self, units: Sequence[Unit], scalar: ScalarRam) -> Reading:
+    def _reads_at_once(self, units: Sequence[Unit]) -> Expression | None:
+        """Whether port 0 reads only the instruction's first source. None if that cannot happen."""
         skips_rest = [
             self._is[op] & ready
             for unit in units
             for op, ready in unit.ready.items()
             if unit.spec.issue_cycles(op) < op.sources and not unit.spec.is_serial
         ]
-        return Reading(self._sources[0], any_of(skips_rest) if skips_rest else None, [])
+        return any_of(skips_rest) if skips_rest else None
 
     def _issue(self, units: Sequence[Unit], scalar: ScalarRam) -> Expression:
         """Hands an instruction to a unit and reads its operands. Returns whether it does in this cycle."""
@@ -178,8 +170,8 @@ class Sequencer(Module):
         claims = Signal(name="claims")
         # A lone unit that takes one instruction at a time has written each result before the next.
         overlaps = len(units) > 1 or units[0].spec.stream
-        reading = self._reading(units, scalar)
-        hazard = any_of([self._scoreboard(claims) if overlaps else C(0, 1), *reading.delays])
+        is_at_once = self._reads_at_once(units)
+        hazard = self._scoreboard(claims) if overlaps else C(0, 1)
 
         queue = Signal((isa.MAX_SOURCES - 1) * isa.FIELD_BITS, name="queue")
         queued = Signal(isa.MAX_SOURCES - 1, name="queued")
@@ -214,11 +206,11 @@ class Sequencer(Module):
         self.comb += [
             self.read.eq(queued[0] | (self._valid & self._reads[0]) | (op[Op.LOAD] & ~scalar.busy)),
             self.read_address.eq(
-                Mux(queued[0], queue[: isa.FIELD_BITS], Mux(op[Op.LOAD], loaded, reading.first))
+                Mux(queued[0], queue[: isa.FIELD_BITS], Mux(op[Op.LOAD], loaded, self._sources[0]))
             ),
         ]
         self.comb += claims.eq(issues & self._writes)
-        queues = issues if reading.is_at_once is None else issues & ~reading.is_at_once
+        queues = issues if is_at_once is None else issues & ~is_at_once
         self.sync += [
             queue.eq(Mux(queued[0], queue[isa.FIELD_BITS :], Cat(*self._sources[1:]))),
             queued.eq(Mux(queues, Cat(*self._reads[1:]), queued[1:])),

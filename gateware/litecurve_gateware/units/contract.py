@@ -12,6 +12,7 @@ A `UnitSpec` describes a unit without building it. A `Unit` is its logic:
 
 A unit with several `read_ports` gets as many `operands` in cycle 1, and makes the core's operand RAM a wide one.
 That RAM reads every unit's result two cycles after `taken`, so `done` may come as much earlier.
+The fused unit has a sequencer of its own, and fused_binary.py has its timing.
 """
 
 import re
@@ -23,7 +24,6 @@ from typing import Any
 
 from migen import If, Module, Signal
 
-from ..form import FORM_BITS
 from ..isa import IMMEDIATE_BITS, RAM_WORDS, Flag, Op, SpecialField
 from ..logic import Expression, any_of, register
 
@@ -157,7 +157,6 @@ class Unit(Module):
         self.issue_address = Signal(max=RAM_WORDS, name="issue_address")
         self.issue_immediate = Signal(IMMEDIATE_BITS, name="issue_immediate")
         self.issue_choice = Signal(name="issue_choice")
-        self.issue_form = Signal(FORM_BITS, name="issue_form")
 
         self.operands = [Signal(spec.width, name="operand") for _ in range(spec.read_ports)]
         self.operand = self.operands[0]

@@ -100,7 +100,7 @@ def _watched(core: Core) -> dict[str, dict[str, Expression]]:
     for memory in core.operand_rams:
         reader, writer = memory.ports
         read = {"read_address": reader.adr, "read_data": reader.dat_r}
-        is_copy = memory is not core.operand_rams[0] and memory.width == core.operand_rams[0].width
+        is_copy = memory.name_override.startswith("register_copy")
         written = {"write": writer.we, "write_address": writer.adr, "write_data": writer.dat_w}
         parts[memory.name_override] = read if is_copy else read | written
     return parts

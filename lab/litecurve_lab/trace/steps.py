@@ -9,7 +9,9 @@ from numpy.typing import NDArray
 from litecurve_gateware.compiler.assembler import Rom
 from litecurve_gateware.isa import REGISTERS, Op
 from litecurve_gateware.rtl import serial_ram
+from litecurve_gateware.rtl.fused_ram import REGISTER_FILE
 from litecurve_gateware.units.contract import NOTICE_CYCLES
+from litecurve_gateware.units.fused_binary import LATE_CYCLE, FusedBinaryUnit
 from litecurve_gateware.units.serial_prime import schedule
 from litecurve_gateware.units.serial_prime.unit import SerialPrimeUnit
 
@@ -57,11 +59,19 @@ def steps_of(samples: Samples, rom: Rom, field_bits: int) -> list[Step]:
     rams, steps = _Rams(samples, field_bits), []
     writers: dict[int, Step] = {}  # by register
     latest: dict[str, Step] = {}  # by unit
+    issued: dict[int, Step] = {}  # by clock
     for clock in sorted(executing | deliveries.keys()):
         if clock in deliveries and clock + NOTICE_CYCLES < len(cycles):
             unit = deliveries[clock]
             register = samples.value(unit, "result_address", clock)
-            if register >= REGISTERS:  # a STORE
+            if (
+                unit == FusedBinaryUnit.title
+            ):  # several of its instructions may be on their way to one register
+                step = issued[clock - LATE_CYCLE]
+                step.done = cycles[clock]
+                if rom.instructions[step.address].op.writes:
+                    step.word = rams.word(unit, register, clock + NOTICE_CYCLES)
+            elif register >= REGISTERS:  # a STORE
                 latest[unit].done = cycles[clock]
             else:
                 writer = writers[register]
@@ -71,6 +81,7 @@ def steps_of(samples: Samples, rom: Rom, field_bits: int) -> list[Step]:
             instruction = rom.instructions[address]
             sources = tuple(writers[register] for register in instruction.sources)
             steps.append(Step(clock, cycles[clock], address, takers[clock], sources))
+            issued[clock] = steps[-1]
             latest |= dict.fromkeys(takers[clock], steps[-1])
             if instruction.op.writes:
                 writers[instruction.dest] = steps[-1]
@@ -93,13 +104,13 @@ class _Rams:
 
     def __init__(self, samples: Samples, field_bits: int) -> None:
         self._samples, self._serial_words = samples, schedule.words(field_bits)
-        names = [name for name in (_OPERAND_RAM, serial_ram.NAME) if name in samples.words]
+        names = [name for name in (_OPERAND_RAM, REGISTER_FILE, serial_ram.NAME) if name in samples.words]
         self._coming = {name: samples.clocks(name, "write")[::-1] for name in names}
         self._written_at: dict[str, dict[int, int]] = {name: {} for name in names}
 
     def word(self, unit: str, register: int, clock: int) -> int:
         if unit != SerialPrimeUnit.title:
-            return self._at(_OPERAND_RAM, register, clock)
+            return self._at(REGISTER_FILE if unit == FusedBinaryUnit.title else _OPERAND_RAM, register, clock)
         addresses = range(register * schedule.WORDS, register * schedule.WORDS + self._serial_words)
         parts = (self._at(serial_ram.NAME, at, clock) % (1 << schedule.WORD_BITS) for at in addresses)
         return sum(part << schedule.WORD_BITS * index for index, part in enumerate(parts))

@@ -1,12 +1,14 @@
 """Fused instructions: their encoding, and the pass that makes them, against Python's integers."""
 
+import functools
 import operator
 import random
 
 import pytest
 
+from litecurve_gateware.compiler.analysis import analyse
 from litecurve_gateware.compiler.model import Model
-from litecurve_gateware.compiler.programs import Program
+from litecurve_gateware.compiler.programs import Program, programs
 from litecurve_gateware.compiler.rom import compile_programs, compile_rom
 from litecurve_gateware.form import Form, Join, Term
 from litecurve_gateware.isa import Instruction, Op, Parameter
@@ -14,7 +16,7 @@ from litecurve_gateware.microcode.field import FieldKind
 from litecurve_gateware.microcode.jobs import Job
 from litecurve_gateware.profiles import PROFILES, TRINOMIAL_127
 from litecurve_gateware.registers import PORT_BASE, Port
-from litecurve_gateware.units import gf2m
+from litecurve_gateware.units import fused_binary, gf2m
 from tests.gateware.rtl.random_programs import random_form
 
 KUMMER = PROFILES["kummer"]
@@ -23,10 +25,6 @@ SCALAR_BITS = 64
 
 def compiled(body):
     return compile_programs(KUMMER, (Program("mine", Job.FAST_METHOD, FieldKind.BINARY, body, 127),))
-
-
-def fused(rom):
-    return [instruction for instruction in rom.instructions if instruction.op is Op.BFUSED]
 
 
 def test_every_form_survives_its_encoding():
@@ -43,9 +41,17 @@ def test_the_listing_spells_a_form():
     assert str(instruction) == "BFUSED r9, ((r1 | r4) * (r2 + r5)^4 + r3^2)^2, digit & 6"
 
 
-def test_a_form_that_needs_six_ports_is_refused():
-    with pytest.raises(ValueError, match="sums in both"):
-        Form(Term(Join.SUM), Term(Join.FIRST), Term(Join.SUM))
+@pytest.mark.parametrize(
+    ("a", "b", "c"),
+    [
+        (Join.SUM, Join.FIRST, Term(Join.SUM)),
+        (Join.SUM, Join.FIRST, Term(Join.FIRST, 1)),
+        (Join.FIRST, Join.SUM, Term(Join.SUM, 1)),
+    ],
+)
+def test_a_form_that_needs_a_fifth_early_port_is_refused(a, b, c):
+    with pytest.raises(ValueError, match="needs a read port"):
+        Form(Term(a), Term(b), c)
 
 
 class Integers:
@@ -108,14 +114,35 @@ def test_random_formulas_give_what_integers_give(batch):
         assert results == random_formula(seed, Integers(model.scalar), inputs), seed
 
 
-def test_an_inversion_takes_27_instructions():
-    rom = compiled(lambda field: field.output(*[field.word(Port.ELEMENT).inverse()] * 4))
-    assert len(fused(rom)) == 27
+def cycles(rom, entry=0, rounds=1):
+    parameters = {Parameter.FIELD_BITS: 127, Parameter.SCALAR_ROUNDS: rounds}
+    return analyse(KUMMER, rom, entry, parameters).cycles
 
 
-def test_a_ladder_step_takes_one_instruction_for_each_of_its_18_products():
-    instructions = compile_rom(KUMMER).instructions
-    start = instructions.index(Instruction(Op.FETCH, immediate=4))  # in the ladder's loop
-    end = next(at for at in range(start, len(instructions)) if instructions[at].op is Op.REPEAT)
-    body = instructions[instructions[end].immediate : end]
-    assert [instruction.op for instruction in body if not instruction.op.is_control] == [Op.BFUSED] * 4 * 18
+def test_an_inversion_takes_at_most_100_cycles():
+    copies = compiled(lambda field: field.output(*[field.word(Port.ELEMENT)] * 4))
+    inverts = compiled(lambda field: field.output(*[field.word(Port.ELEMENT).inverse()] * 4))
+    assert cycles(inverts) - cycles(copies) <= 100
+
+
+def test_four_ladder_steps_take_a_cycle_for_each_product_and_one_for_their_bits():
+    rom, entry = compile_rom(KUMMER), [program.job for program in programs(KUMMER)].index(Job.FAST_METHOD)
+    assert cycles(rom, entry, rounds=2) - cycles(rom, entry, rounds=1) == 4 * 18 + 1
+
+
+def test_values_beyond_the_registers_wait_in_the_ram():
+    def body(field):
+        powers = [field.word(Port.ELEMENT)]
+        for _ in range(44):
+            powers.append(powers[-1] * powers[0])
+        held = field.tracer.variable(tuple(powers))
+        with field.tracer.loop(2):
+            held.set((*held.get()[1:], held.get()[0]))
+        field.output(*held.get()[:3], functools.reduce(operator.add, held.get()))
+
+    rom = compiled(body)
+    model = Model(KUMMER, rom.instructions)
+    model.ram[PORT_BASE + Port.ELEMENT] = 2
+    model.run(0)
+    assert model.ram[PORT_BASE + Port.RESULT :][:4] == [8, 16, 32, 2**46 - 2]
+    assert max(instruction.dest for instruction in rom.instructions) < fused_binary.REGISTERS

@@ -8,6 +8,7 @@ from click.testing import CliRunner
 
 from litecurve_boards.commands.building import listing as command
 from litecurve_gateware.compiler.listing import listing
+from litecurve_gateware.compiler.pacing import PAUSE
 from litecurve_gateware.compiler.programs import programs
 from litecurve_gateware.compiler.rom import compile_rom
 from litecurve_gateware.compiler.source import source_of
@@ -35,7 +36,7 @@ def test_every_instruction_that_a_formula_asked_for_has_its_expression(profile):
     bare = {
         instruction.op
         for instruction, origin in zip(rom.instructions, rom.origins, strict=True)
-        if not (origin and source_of(origin).expression)
+        if not (origin and source_of(origin).expression) and instruction != PAUSE
     }
     assert bare <= {Op.JUMP, Op.CALL, Op.RETURN, Op.HALT, Op.REFUSE}
 

@@ -54,10 +54,11 @@ def test_every_pair_of_divisors_on_tiny_binary_curves(bits, full):
             assert normalised(total) == normalised(on.point(reference.add(curve, q, r)))
 
             result, is_void = law.recover(base, on.point(q), on.point(r), on.surface)
+            same, _ = law.recover(base, on.point(q), on.point(r), on.surface, at_once=True)
             if is_void.holds:
                 assert q != p and r != reference.identity(curve)
             else:
-                assert Genus2.divisor(result, 2) == q
+                assert Genus2.divisor(result, 2) == Genus2.divisor(same, 2) == q
                 recovered += 1
     assert recovered
 

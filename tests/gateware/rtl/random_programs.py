@@ -12,15 +12,17 @@ from tests.gateware.fields import irreducible, odd_modulus, operand
 # Few registers, so that instructions meet. A kind's operations, registers and table of 16.
 _PRIME = (*[Op.PADD, Op.PSUB, Op.PMUL] * 2, Op.PDIV, Op.PINV, Op.PHALVE), range(0, 60, 5), 128
 _BINARY = (*(op for op in Op if op.name[0] == "B" and op.writes), Op.BMAC2), range(8, 64, 5), 240
+_FUSED_REGISTERS = range(1, 32, 4)
 _SCALAR_BITS = 200
 
 
 def random_form(rng):
     a, b, c = (rng.choices(list(Join), (1, 5, 5, 5))[0] for _ in range(form.TERMS))
+    addend = Term(c, rng.choice((0, 0, *form.ADDEND_SQUARINGS)))
     return Form(
         Term(a),
         Term(b, rng.choice(form.FACTOR_SQUARINGS)),
-        Term(Join.FIRST if a is c is Join.SUM else c, rng.choice(form.ADDEND_SQUARINGS)),
+        Term(min(c, Join.FIRST)) if Join.SUM in (a, b)[: addend.borrowed_ports] else addend,
         rng.choice(form.RESULT_SQUARINGS),
         rng.getrandbits(DIGIT_BITS) * (Join.PICK in (a, b, c)),
     )
@@ -82,12 +84,13 @@ class RandomProgram:
         self.preamble.append(Instruction(op, sources=(1,), immediate=immediate))
 
     def _fill(self, kind, draw):
-        self.kinds.append(([op for op in kind[0] if op in self.ops], *kind[1:]))
-        for register in kind[1]:
+        registers = _FUSED_REGISTERS if Op.BFUSED in self.ops else kind[1]
+        self.kinds.append(([op for op in kind[0] if op in self.ops], registers, kind[2]))
+        for register in registers:
             self._load(register, draw())
         for index in range(16):
             self.preamble.append(
-                Instruction(Op.STORE, sources=(self.rng.choice(kind[1]),), immediate=kind[2] + index)
+                Instruction(Op.STORE, sources=(self.rng.choice(registers),), immediate=kind[2] + index)
             )
 
     def __call__(self, address):
@@ -138,7 +141,8 @@ class RandomProgram:
     def _instruction(self, in_loop):
         rng = self.rng
         ops, registers, table = rng.choice(self.kinds)
-        op = rng.choice(ops if rng.random() < 0.7 else (Op.MOVE, Op.LOAD, Op.STORE, Op.PICK, Op.IFZERO))
+        moves = [op for op in (Op.MOVE, Op.LOAD, Op.STORE, Op.PICK, Op.IFZERO) if op in self.ops]
+        op = rng.choice(ops if rng.random() < 0.7 else moves)
         if rng.random() < 0.004:
             op = rng.choice((Op.FLAGZ, Op.FLAGNZ))
         immediate, mask = 0, 0

@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from litecurve_gateware.compiler.model import Model
+from litecurve_gateware.form import Form, Join, Term
 from litecurve_gateware.isa import (
     RAM_WORDS,
     REGISTERS,
@@ -18,6 +19,7 @@ from litecurve_gateware.isa import (
 )
 from litecurve_gateware.profiles import PROFILES, find_profile, general
 from litecurve_gateware.registers import PORT_BASE, PORT_WORDS, Register
+from litecurve_gateware.units import fused_binary
 from litecurve_gateware.units.montgomery.schedule import SPECIAL_PRIMES
 from tests.gateware.rtl.random_programs import RandomProgram
 from tests.gateware.rtl.testbench import Testbench, build, link
@@ -70,14 +72,18 @@ def special_fields(profile):
     ]
 
 
-def dump(first):
+def dump(first, registers=REGISTERS):
     """A program that copies 32 words of RAM to the ports."""
     code = []
     for offset in range(PORT_WORDS):
-        source = first + offset if first < REGISTERS else 0
-        code += [Instruction(Op.LOAD, immediate=first + offset)] * (first >= REGISTERS)
+        source = first + offset if first < registers else 0
+        code += [Instruction(Op.LOAD, immediate=first + offset)] * (first >= registers)
         code.append(Instruction(Op.STORE, sources=(source,), immediate=PORT_BASE + offset))
     return lambda _: [*code, HALT]
+
+
+def dumps(profile):
+    return [dump(first, fused_binary.REGISTERS if profile.is_fused else REGISTERS) for first in DUMPED]
 
 
 def read_ram(testbench, first_dump):
@@ -100,7 +106,8 @@ def test_random_programs_match_the_model(start, profile, full):
     rng = random.Random(profile.width)
     widest = max(profile.prime_bits, profile.binary_bits)
     lengths = [1, 2, 3, 5, 14, 15, 16, 17, 32, 33, profile.binary_bits, profile.prime_bits]
-    lengths += [rng.randint(2, widest) for _ in range(100 if full else 20 if profile.families[1:] else 3)]
+    is_varied = profile.families[1:] or profile.is_fused
+    lengths += [rng.randint(2, widest) for _ in range(100 if full else 20 if is_varied else 3)]
     fields = [(bits, SpecialField.NONE) for bits in lengths if bits] + 3 * special_fields(profile)
     if profile.has_serial_unit:
         fields += [(bits, SpecialField.ANY_PRIME) for bits in (2, 128, 129, 160, 161, 200, 255, *[256] * 5)]
@@ -108,7 +115,7 @@ def test_random_programs_match_the_model(start, profile, full):
         program = RandomProgram(profile, bits, rng, special=special)
         if not program.kinds:
             continue
-        code = link(program, *map(dump, DUMPED), start=rng.choice([64, 3900]))  # or across word 4,096
+        code = link(program, *dumps(profile), start=rng.choice([64, 3900]))  # or across word 4,096
         model = Model(profile, [Instruction.decode(instruction.encode()) for instruction in code])
         model.ram[PORT_BASE : PORT_BASE + len(program.ports)] = program.ports
         model.scalar = program.scalar
@@ -152,6 +159,8 @@ def check_timing(start, profile, bits, special):
             testbench.run(2)
             return testbench.read(Register.CYCLES)
 
+    if profile.is_fused:
+        pytest.skip("its sequencer waits for nothing, so the random programs test its timing")
     for unit in (unit for unit in units if not special or special in unit.special_fields):
         for op in (op for op in unit.ops if op.writes):
             more = 8 + units.count(unit)  # one for each copy of the unit
@@ -179,19 +188,41 @@ def test_a_wipe_leaves_the_kept_words(start, profile):
         assert testbench.read_port(PORT_WORDS - 1) == 0xC0FFEE
 
 
+@pytest.mark.parametrize("address", [PORT_BASE - 1, PORT_BASE + PORT_WORDS - 1, PORT_BASE + PORT_WORDS, 255])
+def test_the_fused_cores_wipe_is_short_unless_a_store_has_left_the_ports(start, profile, address):
+    if not profile.is_fused:
+        pytest.skip("its wipe is always the same")
+    spread = [
+        Instruction(Op.LOAD, register, immediate=PORT_BASE) for register in range(fused_binary.REGISTERS)
+    ]
+    spread.append(Instruction(Op.STORE, sources=(0,), immediate=address))
+    with start(link(lambda _: [*spread, HALT], *dumps(profile))) as testbench:
+        testbench.write_port(0, 0xC0FFEE)
+        testbench.run(1)
+        cycles = [(testbench.run(0), testbench.read(Register.CYCLES))[1] for _ in range(2)]
+        assert cycles == [45 if address - PORT_BASE in range(PORT_WORDS) else 269, 45]
+        assert not any(testbench.read_port(port) for port in range(PORT_WORDS))
+        assert not any(read_ram(testbench, 2).values())
+
+
 def test_a_wipe_clears_both_rams(start, profile):
     program = RandomProgram(profile, 30, random.Random(0))
+    pick = Instruction(Op.PICK, 2, (0, 1), 1)
+    if Op.PICK not in profile.ops:
+        pick = Instruction(
+            Op.BFUSED, 2, (0, 0, 0, 0, 0, 1), Form(Term(), Term(), Term(Join.PICK), mask=1).encode()
+        )
     any_bit_set = [
         Instruction(Op.LOAD, 1, immediate=PORT_BASE),
         Instruction(Op.SEEK, immediate=Parameter.SCALAR_TOP),
         *[
             Instruction(Op.FETCH, immediate=1),
-            Instruction(Op.PICK, 2, (0, 1), 1),
+            pick,
             Instruction(Op.FLAGNZ, sources=(2,), immediate=Flag.SPECIAL),
         ]
         * 200,
     ]
-    with start(link(program, lambda _: [*any_bit_set, HALT], *map(dump, DUMPED))) as testbench:
+    with start(link(program, lambda _: [*any_bit_set, HALT], *dumps(profile))) as testbench:
         load(testbench, program)
         testbench.run(1)
         assert testbench.run(2) == Flag.SPECIAL

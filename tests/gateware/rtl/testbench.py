@@ -5,6 +5,8 @@ import subprocess
 from pathlib import Path
 
 from litecurve_boards.sim.verilator import verilate
+from litecurve_gateware.compiler.assembler import rom_word
+from litecurve_gateware.compiler.pacing import paced
 from litecurve_gateware.isa import Flag, Instruction, Op, entry_points
 from litecurve_gateware.registers import FLAGS_SHIFT, Register, Status
 from litecurve_gateware.rtl.core import Core
@@ -35,9 +37,9 @@ def link(*programs, start=ENTRY_POINTS):
 class Testbench:
     def __init__(self, executable, profile, instructions):
         self.words = (profile.width + 31) // 32
-        (executable.parent / "core_microcode.init").write_text(
-            "".join(f"{i.encode():x}\n" for i in instructions)
-        )
+        code = paced(instructions)[0] if profile.is_fused else instructions
+        words = (rom_word(instruction, profile.is_fused) for instruction in code)
+        (executable.parent / "core_microcode.init").write_text("".join(f"{word:x}\n" for word in words))
         self.process = subprocess.Popen(
             [executable], cwd=executable.parent, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
         )

@@ -32,12 +32,9 @@ def _binary_ladder(field: BinaryField, is_unrolled: bool = False) -> None:
     base.u0.is_zero().report(Flag.SPECIAL)
     start, difference = law.embed(base, surface, field.scale)
     tracer, identity, double = field.tracer, law.identity(field.scale), partial(law.double, surface=surface)
-    if is_unrolled:
-        finish_sum = partial(law.finish_sum, difference=difference)
-        multiple, following = unrolled_ladder(tracer, identity, start, double, law.begin_sum, finish_sum)
-    else:
-        multiple, following = ladder(tracer, identity, start, double, partial(law.add, difference=difference))
-    result, is_void = law.recover(base, multiple, following, surface)
+    climb, add = unrolled_ladder if is_unrolled else ladder, partial(law.add, difference=difference)
+    multiple, following = climb(tracer, identity, start, double, add)
+    result, is_void = law.recover(base, multiple, following, surface, at_once=is_unrolled)
     is_void.report(Flag.SPECIAL)
     field.output(*result)
 

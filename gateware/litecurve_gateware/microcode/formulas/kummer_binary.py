@@ -64,32 +64,31 @@ def double(p: Point, surface: Surface) -> Point:
 
 
 def add(p: Point, q: Point, difference: Difference) -> Point:
-    """Right for every pair with this difference. Costs 12M + 4S."""
-    return finish_sum(p, q, begin_sum(p, q), difference)
+    """Right for every pair with this difference. Costs 12M + 4S.
 
-
-def begin_sum(p: Point, q: Point) -> Element:
-    """The product that the rest of a sum waits for."""
-    return p.x1 * q.x1
-
-
-def finish_sum(p: Point, q: Point, first: Element, difference: Difference) -> Point:
-    """The four bilinear forms are one product in F[g, e] / (g^2 + 1, e^2), which takes 8M with `first`."""
+    The four bilinear forms are one product in F[g, e] / (g^2 + 1, e^2), which takes 8M.
+    """
+    first = p.x1 * q.x1
     odd, even = p.x13 * q.x13, p.x24 * q.x24
     d = (p.x1 + p.x13) * (q.x1 + q.x13) + first
-    shared = p.x2 * q.x13 + (((p.x1 + p.x24) * (q.x1 + q.x24) + first) + p.x13 * q.x2)
+    n, t, m = p.x2 * q.x13, (p.x1 + p.x24) * (q.x1 + q.x24), p.x13 * q.x2
+    shared = first + n + m + t  # t comes last, as x24 is the last that a ladder step finds
     a, b, c = shared + even, odd + d, ((p.x13 + p.x24) * (q.x13 + q.x24) + odd) + shared
     x1, x2 = a**2, difference.u1 * a**2 + b**2
     x24 = difference.ratio * c**2 + (difference.scale * d**2 + x2)
     return Point(x1, x2, difference.scale * c**2 + x1, x24)
 
 
-def recover(p: Mumford, q: Point, r: Point, surface: Surface) -> tuple[Mumford, Condition]:
+def recover(
+    p: Mumford, q: Point, r: Point, surface: Surface, at_once: bool = False
+) -> tuple[Mumford, Condition]:
     """The divisor q, given r = p + q, and whether the answer is void. Costs 2I + 18M + 7S.
 
     The surface gives v0 and v1^2 + v1. Adding p to q makes r.u1 = p.u1 + q.u1 + (resultant / s1)^2, where
     s1 = (p.v1 + v1) z0 + (p.v0 + v0) z1, and that gives v1^2. So the answer lies on the curve only if q is on the
     surface and r fits it. It is void if q has weight below 2, or shares u0 or a root with p without being p or -p.
+
+    If `at_once`, the second inversion does not wait for the first, which costs 6M + 2S more.
     """
     over = q.x1.inverse()
     u1, u0, k = q.x2 * over, (q.x1 + q.x13) * (surface.c * over), (q.x2 + q.x24) * (surface.c * over)
@@ -98,7 +97,13 @@ def recover(p: Mumford, q: Point, r: Point, surface: Surface) -> tuple[Mumford, 
     resultant = z0 * (z0 + z1 * p.u1) + z1**2 * p.u0
     gap = r.x2 + z1 * r.x1
     denominator = gap * z0**2
-    square = (resultant**2 * r.x1 + ((p.v0 + v0) * z1) ** 2 * gap) * denominator.inverse() + p.v1**2
+    numerator = resultant**2 * r.x1 + ((p.v0 + v0) * z1) ** 2 * gap
+    if at_once:
+        scaled_gap = r.x2 * q.x1 + (q.x2 + p.u1 * q.x1) * r.x1
+        scaled_z0 = surface.c * (q.x1 + q.x13) + p.u0 * q.x1
+        square = numerator * (q.x1 * q.x1**2) * (scaled_gap * scaled_z0**2).inverse() + p.v1**2
+    else:
+        square = numerator * denominator.inverse() + p.v1**2
     v1 = square + k + 1 + u1 * (u1**2 + u0 + surface.f3)
 
     is_p_or_negative = z1.is_zero() & z0.is_zero() & (k + _k(p, surface)).is_zero()
