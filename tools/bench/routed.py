@@ -49,7 +49,7 @@ FOR_BOARDS = tuple(dict.fromkeys((*_DEFAULTS, SocRoute("small-prime", "icebreake
 FURTHER = (
     SocRoute("wide", fpga="85F"),
     SocRoute("fast", fpga="85F"),
-    SocRoute("kummer", seed=3),  # seeds 1 and 2 miss the clock
+    SocRoute("kummer"),
 )
 SOCS = (*FOR_BOARDS, *FURTHER, *map(SocRoute, papers.FINAL))
 

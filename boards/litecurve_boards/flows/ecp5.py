@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..common.tools import digest, yowasp
 from ..soc.elaboration import TOP, Netlist
-from . import block_ram, ecp5_carries, ecp5_floorplan
+from . import block_ram, ecp5_carries, ecp5_fast_clock, ecp5_floorplan
 from .flow import Flow, Roms, routed_file
 
 ROW_BITS = 36
@@ -39,8 +39,16 @@ class Ecp5(Flow):
         if self.clock_mhz < _TIGHT_MHZ:
             return f"{start} -run {rest}: {written}"
         # ABC lets any path grow as slow as the longest carry chain, and by default takes a wire for 300 ps.
-        luts = "techmap -map +/lattice/latches_map.v; abc9 -W 1000 -maxlut 4; clean"
+        luts = "abc9 -W 1000 -maxlut 4"
+        if self._is_fast:
+            start = f"{ecp5_fast_clock.CUT}; {start}"
+            luts = f"{ecp5_fast_clock.SPLIT}; {luts}; {ecp5_fast_clock.JOIN}"
+        luts = f"techmap -map +/lattice/latches_map.v; {luts}; clean"
         return f"{start} -run {rest}:map_luts; {luts}; synth_ecp5 -nowidelut -run map_cells: {written}"
+
+    @property
+    def _is_fast(self) -> bool:
+        return self.clock_mhz >= ecp5_fast_clock.LEAST_MHZ
 
     @property
     def routing(self) -> tuple[str, ...]:
@@ -52,13 +60,17 @@ class Ecp5(Flow):
         return "--lpf", f"{TOP}.lpf", *(("--textcfg", routed) if routed else ())
 
     def identity(self, netlist: Netlist) -> str:
-        return digest(super().identity(netlist), *map(inspect.getsource, (ecp5_carries, ecp5_floorplan)))
+        rewrites = ecp5_carries, ecp5_floorplan, *[ecp5_fast_clock] * self._is_fast
+        return digest(super().identity(netlist), *map(inspect.getsource, rewrites))
 
     def _yosys(self, netlist: Netlist, folder: Path) -> None:
         super()._yosys(netlist, folder)
         design = json.loads((folder / f"{TOP}.json").read_text())
         ecp5_carries.absorb_luts(design["modules"][TOP])
         ecp5_floorplan.pin_multipliers(design["modules"][TOP], self.chip)
+        if self._is_fast:
+            ecp5_fast_clock.absorb_registers(design["modules"][TOP])
+            ecp5_fast_clock.copy_addresses(design["modules"][TOP])
         (folder / f"{TOP}.json").write_text(json.dumps(design))
 
     def pack(self, folder: Path, seed: int, roms: Roms) -> bytes:

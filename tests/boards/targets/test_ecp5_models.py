@@ -66,6 +66,17 @@ def test_a_wide_write_changes_only_the_enabled_bytes(tmp_path):
     assert read == held == {"DOA": 0x1FF, "DOB": 0x1FF << 9}
 
 
+def test_the_output_register_delays_a_word_until_it_is_enabled(tmp_path):
+    modes = {"REGMODE_A": '"OUTREG"', "REGMODE_B": '"OUTREG"'}
+    cycles = [write(0, 5), {"CEB": 1, "OCEB": 1}, {}, {"OCEB": 1}]
+    assert [read["DOB"] for read in simulate("DP16KD", widths(9, 9) | modes, cycles, tmp_path)] == [
+        0,
+        0,
+        0,
+        5,
+    ]
+
+
 @pytest.mark.parametrize(("mode", "shown"), [("NORMAL", 1), ("READBEFOREWRITE", 2), ("WRITETHROUGH", 3)])
 def test_the_write_mode_decides_what_a_write_shows(mode, shown, tmp_path):
     cycles = [write(0, 1), write(8, 2), {"CEA": 1, "ADA": 0}, write(8, 3)]

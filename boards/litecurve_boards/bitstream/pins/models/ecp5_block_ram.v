@@ -52,11 +52,14 @@ module DP16KD #(
     wire [35:0] data = {DIB17, DIB16, DIB15, DIB14, DIB13, DIB12, DIB11, DIB10, DIB9, DIB8, DIB7, DIB6, DIB5, DIB4,
         DIB3, DIB2, DIB1, DIB0, DIA17, DIA16, DIA15, DIA14, DIA13, DIA12, DIA11, DIA10, DIA9, DIA8, DIA7, DIA6,
         DIA5, DIA4, DIA3, DIA2, DIA1, DIA0};
-    reg [35:0] read_a = 0, read_b = 0;
+    reg [35:0] read_a = 0, read_b = 0, held_a = 0, held_b = 0;
+    wire [35:0] out_a = REGMODE_A == "OUTREG" ? held_a : read_a, out_b = REGMODE_B == "OUTREG" ? held_b : read_b;
+    always @(posedge CLKA) if (OCEA) held_a <= read_a;
+    always @(posedge CLKB) if (OCEB) held_b <= read_b;
     assign {DOA17, DOA16, DOA15, DOA14, DOA13, DOA12, DOA11, DOA10, DOA9, DOA8, DOA7, DOA6, DOA5, DOA4, DOA3, DOA2,
-        DOA1, DOA0} = IS_WIDE ? read_b[17:0] : read_a[17:0];
+        DOA1, DOA0} = IS_WIDE ? out_b[17:0] : out_a[17:0];
     assign {DOB17, DOB16, DOB15, DOB14, DOB13, DOB12, DOB11, DOB10, DOB9, DOB8, DOB7, DOB6, DOB5, DOB4, DOB3, DOB2,
-        DOB1, DOB0} = IS_WIDE ? read_b[35:18] : read_b[17:0];
+        DOB1, DOB0} = IS_WIDE ? out_b[35:18] : out_b[17:0];
 
     reg [8:0] memory [0:2047];
     reg [64*320-1:0] contents = CONTENTS;
@@ -69,7 +72,7 @@ module DP16KD #(
     initial begin
         if (!(is_narrow(DATA_WIDTH_A) && is_narrow(DATA_WIDTH_B) || IS_WIDE && DATA_WIDTH_B == 36))
             $fatal(1, "%m: these widths are not modelled");
-        if (REGMODE_A != "NOREG" || REGMODE_B != "NOREG") $fatal(1, "%m: output registers are not modelled");
+        if (REGMODE_A != REGMODE_B) $fatal(1, "%m: output registers on one port alone are not modelled");
         if (CSDECODE_A != "0b000" || CSDECODE_B != "0b000") $fatal(1, "%m: chip select codes are not modelled");
         if (CLKAMUX != "CLKA" || CLKBMUX != "CLKB") $fatal(1, "%m: inverted clocks are not modelled");
         if (WRITEMODE_A != "NORMAL" && WRITEMODE_A != "WRITETHROUGH" && WRITEMODE_A != "READBEFOREWRITE")
