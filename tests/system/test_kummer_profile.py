@@ -29,17 +29,17 @@ def test_it_passes_its_self_test(device):
     assert device.selftest().passed
 
 
-def test_a_multiplication_takes_at_most_60_microseconds_whatever_the_scalar(device):
+def test_a_multiplication_takes_at_most_41_microseconds_whatever_the_scalar(device):
     scalars = (1, 2, CURVE.n - 1, random.Random(0).randrange(CURVE.n))
     results = {k: device.scalar_mult(CURVE, k, CURVE.generator) for k in scalars}
     assert all(
         found.value == reference.scalar_mult(CURVE, k, CURVE.generator) for k, found in results.items()
     )
     (cycles,) = {found.cycles for found in results.values()}
-    assert milliseconds(device, cycles) <= 0.060
+    assert milliseconds(device, cycles) <= 0.041
 
 
-def test_a_protected_exchange_takes_at_most_a_quarter_of_a_millisecond(device):
+def test_a_protected_exchange_takes_at_most_140_microseconds(device):
     rng = random.Random(1)
     private, k = CURVE.family.random_key(CURVE, rng)
     key, peer = device.import_key(CURVE, private), reference.scalar_mult(CURVE, 12345, CURVE.generator)
@@ -47,7 +47,18 @@ def test_a_protected_exchange_takes_at_most_a_quarter_of_a_millisecond(device):
     assert key.exchange(encode_public(CURVE, peer)) == shared_secret(
         CURVE, reference.scalar_mult(CURVE, k, peer)
     )
-    assert milliseconds(device, device.last_timing.total_cycles) <= 0.25
+    assert milliseconds(device, device.last_timing.total_cycles) <= 0.14
+
+
+def test_an_exchanges_time_does_not_depend_on_the_key(device):
+    """Its CPU has a data cache, which the first exchange with each key fills alike."""
+    peer, cycles = encode_public(CURVE, CURVE.generator), set()
+    for k in (1, CURVE.n - 1, *(random.Random(seed).randrange(CURVE.n) for seed in range(3))):
+        key = device.import_key(CURVE, k, slot=0, overwrite=True)
+        for _ in range(3):
+            key.exchange(peer)
+        cycles.add(device.last_timing.total_cycles)
+    assert len(cycles) == 1
 
 
 @pytest.mark.parametrize("bits", [0, 1, 11, 12, 13, 16, 288])

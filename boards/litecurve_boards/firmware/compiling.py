@@ -28,6 +28,8 @@ _CODE = (
     "-fno-ipa-icf",  # that graph leaves out a function which was merged with its twin
     "-DLC_WHILE_HASHING=board_keep_alive",
 )
+# A quick CPU spends half of its time in fetching, so it gains more by losing its calls, and has the ROM to spare.
+_QUICK = ("-DLC_HAS_QUICK_MULTIPLIER", "--param=max-inline-insns-auto=30")
 INCLUDES = ("-I.", f"-I{FIRMWARE / 'driver'}", "-iquote", str(FIRMWARE / "app"))
 # A key agreement passes once through most of these, and fetching an instruction costs more than running it. Optimised
 # as one, they lose their calls. The rest stays apart: inlined into main, its secrets would escape the stack's wipe.
@@ -155,10 +157,20 @@ def build(profile: Profile, soc_headers: dict[str, str], folder: Path) -> Firmwa
     apart = _matching(_SIGNING) if profile.signing_words else []
     joined = [path for path in _matching(_JOINED) if path not in apart]
     unit = [f"-DLITECURVE_SHA512_UNIT={SHA512_ADDRESS:#x}"] * profile.has_sha512_unit
-    options = (f"-march={cpu_of(profile).architecture}", *_TARGET, *_CODE, *unit, *WARNINGS, *INCLUDES)
+    quick = _QUICK if cpu_of(profile).is_quick else ()
+    options = (
+        f"-march={cpu_of(profile).architecture}",
+        *_TARGET,
+        *_CODE,
+        *quick,
+        *unit,
+        *WARNINGS,
+        *INCLUDES,
+    )
     sources = [str(board / "start.S")]
-    for (is_joined, is_cold), own in _OPTIONS.items():
+    for (is_joined, is_cold), usual in _OPTIONS.items():
         group = [path for path in c_sources() if (path in joined, path in cold) == (is_joined, is_cold)]
+        own = _JOINING if quick and is_joined else usual
         run([require(f"{_PREFIX}gcc"), *options, *own, "-c", *map(str, group)], folder, "gcc.log")
         sources += [f"{path.stem}.o" for path in group]
     try:

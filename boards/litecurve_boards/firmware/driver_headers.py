@@ -181,6 +181,14 @@ def _named(prefix: str, members: Iterable[enum.Enum]) -> dict[str, int]:
     return {f"LC_{prefix}_{member.name}": member.value for member in members}
 
 
+def _only_field(profile: Profile, rows: dict[str, str]) -> dict[str, int | str]:
+    """The fused core needs to be told nothing of its field. With one family, the driver has both as constants."""
+    first, *others = profile.families
+    if others or not profile.is_fused:
+        return {"LC_ONLY_FIELD_BITS": 0}
+    return {"LC_ONLY_FIELD_BITS": first.bits, "LC_ONLY_FAMILY": rows[first.family.name]}
+
+
 def _core_header(profile: Profile) -> str:
     program_numbers = {program.name: number for number, program in enumerate(programs(profile))}
     supports = {support.family.name: support for support in profile.families}
@@ -229,6 +237,7 @@ def _core_header(profile: Profile) -> str:
                 f"LC_FACTS_{name}": _family_facts(profile, support, program_numbers)
                 for name, support in supports.items()
             },
+            **_only_field(profile, rows),
             "LC_FAMILIES": c_entries((f"LITECURVE_{name}", f"&{row}") for name, row in rows.items()),
         },
         *(f"extern const struct lc_family {row};" for row in rows.values()),

@@ -69,7 +69,7 @@ void board_raise_rate(void) {
 
 void board_begin_request(void) {
     uptime += board_has_just_started() ? REGISTER(SOC_SLEEPER_ELAPSED) : 0;
-    __asm__ volatile("fence.i"); /* with the cache empty, a request's time owes nothing to earlier ones */
+    __asm__ volatile("fence.i"); /* with this cache empty, fetching owes nothing to earlier requests */
     REGISTER(SOC_SLEEPER_RESTART) = 1;
     host_is_waiting = true;
     last_heartbeat = 0;

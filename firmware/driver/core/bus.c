@@ -51,8 +51,27 @@ static inline void write_shifted(volatile uint32_t *to, const uint32_t *words, c
     LC_WRITE(to, carry); /* past the operand's end, the core ignores a write and reads as zero */
 }
 
+/* For a `size` that is a constant. */
+static inline void write_whole(litecurve_core *core, unsigned port, const uint32_t *words, unsigned count,
+                               size_t size) {
+    volatile uint32_t *to = lc_register(core, LC_REGISTER_OPERAND);
+    do {
+        open_port(core, port);
+#pragma GCC unroll 8
+        for (size_t i = 0; i < size; i++) {
+            LC_WRITE(to + i, words[i]);
+        }
+        words += size;
+        close_port(core, port++);
+    } while (--count != 0);
+}
+
 void lc_write_ports(litecurve_core *core, const lc_field *field, unsigned port, const uint32_t *words,
                     unsigned count) {
+    if (LC_ONLY_FIELD_BITS) {
+        write_whole(core, port, words, count, lc_words_of(field));
+        return;
+    }
     volatile uint32_t *to = lc_register(core, LC_REGISTER_OPERAND) + field->operand_shift / 32;
     unsigned places = field->operand_shift % 32;
     size_t size = field->words;
@@ -69,16 +88,7 @@ void lc_write_ports(litecurve_core *core, const lc_field *field, unsigned port, 
 }
 
 void lc_write_padded(litecurve_core *core, unsigned port, const uint32_t *words, unsigned count) {
-    volatile uint32_t *to = lc_register(core, LC_REGISTER_OPERAND);
-    do {
-        open_port(core, port);
-#pragma GCC unroll 8
-        for (size_t i = 0; i < LC_PRIME_WORDS; i++) {
-            LC_WRITE(to + i, words[i]);
-        }
-        words += LC_PRIME_WORDS;
-        close_port(core, port++);
-    } while (--count != 0);
+    write_whole(core, port, words, count, LC_PRIME_WORDS);
 }
 
 static inline void read_shifted(volatile uint32_t *from, uint32_t *words, const uint32_t *end,
@@ -99,8 +109,26 @@ static inline void read_shifted(volatile uint32_t *from, uint32_t *words, const 
     }
 }
 
+/* The ports are as wide as the field, so there is nothing to shift or to mask. */
+static inline void read_whole(litecurve_core *core, unsigned port, uint32_t *words, unsigned count,
+                              size_t size) {
+    volatile uint32_t *from = lc_register(core, LC_REGISTER_OPERAND);
+    do {
+        set(core, LC_REGISTER_SELECT, port++);
+#pragma GCC unroll 8
+        for (size_t i = 0; i < size; i++) {
+            words[i] = LC_READ(from + i);
+        }
+        words += size;
+    } while (--count != 0);
+}
+
 void lc_read_ports(litecurve_core *core, const lc_field *field, unsigned port, uint32_t *words,
                    unsigned count) {
+    if (LC_ONLY_FIELD_BITS) {
+        read_whole(core, port, words, count, lc_words_of(field));
+        return;
+    }
     volatile uint32_t *from = lc_register(core, LC_REGISTER_OPERAND) + field->result_shift / 32;
     unsigned places = field->result_shift % 32;
     size_t size = field->words;

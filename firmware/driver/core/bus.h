@@ -23,10 +23,17 @@ static inline void lc_set_parameter(litecurve_core *core, unsigned parameter, ui
     LC_WRITE(lc_register(core, LC_REGISTER_PARAMETER) + parameter, value);
 }
 
+/* LC_ONLY_FIELD_BITS is zero unless the core is built for one field, and needs to be told nothing of it. */
+static inline size_t lc_words_of(const lc_field *field) {
+    return LC_ONLY_FIELD_BITS ? (LC_ONLY_FIELD_BITS + 31u) / 32u : field->words;
+}
+
 /* Before the wipe, whose time then owes nothing to the field. */
 static inline void lc_leave_field(litecurve_core *core) {
-    lc_set_parameter(core, LC_PARAMETER_FIELD_BITS, 0);
-    lc_set_parameter(core, LC_PARAMETER_SPECIAL_FIELD, 0);
+    if (!LC_ONLY_FIELD_BITS) {
+        lc_set_parameter(core, LC_PARAMETER_FIELD_BITS, 0);
+        lc_set_parameter(core, LC_PARAMETER_SPECIAL_FIELD, 0);
+    }
 }
 
 /* `count` numbers of the field's words, and ports that follow each other. No count here may be zero. */

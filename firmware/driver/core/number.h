@@ -49,7 +49,11 @@ static inline uint64_t lc_product(uint32_t a, uint32_t b) {
 
 /* The same for a word of a modulus, which is public. A run of equal bits there needs no multiplier. */
 static inline uint64_t lc_product_with_public(uint32_t r, uint32_t word) {
+#ifdef LC_HAS_QUICK_MULTIPLIER
+    return lc_product(r, word);
+#else
     return word == 0 ? 0 : word == UINT32_MAX ? ((uint64_t)r << 32) - r : lc_product(r, word);
+#endif
 }
 
 #define LC_COUNT(array) (sizeof(array) / sizeof *(array))

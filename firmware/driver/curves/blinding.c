@@ -51,7 +51,7 @@ const uint32_t *lc_blinder(const litecurve_curve *curve, const uint32_t *random,
 }
 
 size_t litecurve_random_words(const litecurve_curve *curve) {
-    size_t scale = curve->field.words;
+    size_t scale = lc_words_of(&curve->field);
     return curve->private_bytes == 0 ? 0 : LC_BLINDING_ATTEMPTS * blinder_words(curve) + scale;
 }
 
@@ -110,7 +110,7 @@ void lc_make_odd(uint32_t *scalar, size_t count, const litecurve_curve *curve) {
 /* The core adds one to it. Without its top and bottom bits, that gives neither zero nor the modulus. */
 void lc_blind_coordinates(litecurve_core *core, const litecurve_curve *curve, const uint32_t *random) {
     uint32_t words[LC_MAX_WORDS];
-    size_t count = curve->field.words;
+    size_t count = lc_words_of(&curve->field);
     random += LC_BLINDING_ATTEMPTS * blinder_words(curve);
     words[0] = random[0] & ~1u;
     lc_copy_words(words + 1, random + 1, count - 1);

@@ -64,7 +64,14 @@ typedef struct lc_family {
 /* Makes a curve refer to a copy of its description. */
 void lc_move_description(litecurve_curve *curve, const uint8_t *copy);
 
-static inline const lc_family *lc_family_of(const litecurve_curve *curve) { return curve->traits; }
+static inline const lc_family *lc_family_of(const litecurve_curve *curve) {
+#if LC_ONLY_FIELD_BITS
+    (void)curve;
+    return &LC_ONLY_FAMILY;
+#else
+    return curve->traits;
+#endif
+}
 
 static inline bool lc_has_change(const litecurve_curve *curve) {
     return LC_HAS_GENUS2 && curve->change_bytes != 0;
@@ -80,7 +87,7 @@ static inline bool lc_takes_challenge(const litecurve_curve *curve) {
 }
 
 static inline const lc_encoding *lc_encoding_of(const litecurve_curve *curve) {
-    return curve->traits->encoding;
+    return lc_family_of(curve)->encoding;
 }
 
 #endif

@@ -11,11 +11,13 @@ litecurve_status lc_load_curve(litecurve_call *call, const uint8_t *encoded) {
         if (curve->surface != NULL) {
             lc_write_ports(call->core, &curve->field, LC_PORT_SURFACE, curve->surface, LC_SURFACE_PORTS);
         }
-        lc_start_job(call, LC_JOB_SET_UP);
+        if (!LC_ONLY_FIELD_BITS) {
+            lc_start_job(call, LC_JOB_SET_UP);
+        }
         if (encoded != NULL) {
             TRY(lc_encoding_of(curve)->decode(&call->element, curve, encoded));
         }
-        AWAIT(lc_outcome(call));
+        AWAIT(LC_ONLY_FIELD_BITS ? LITECURVE_OK : lc_outcome(call));
         lc_load_element(call, &call->element);
     }
     return LITECURVE_OK;

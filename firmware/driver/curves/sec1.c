@@ -15,7 +15,7 @@ litecurve_status lc_sec1_decode(lc_element *element, const litecurve_curve *curv
         if (!lc_in_field(curve, number)) {
             return LITECURVE_OUT_OF_RANGE;
         }
-        number += curve->field.words;
+        number += lc_words_of(&curve->field);
         bytes += curve->field_bytes;
     } while (bytes != end);
     return LITECURVE_OK;
@@ -23,7 +23,7 @@ litecurve_status lc_sec1_decode(lc_element *element, const litecurve_curve *curv
 
 void lc_sec1_encode(uint8_t *bytes, const litecurve_curve *curve, const lc_element *element, unsigned count) {
     const uint32_t *number = element->words;
-    for (; count > 0; count--, number += curve->field.words, bytes += curve->field_bytes) {
+    for (; count > 0; count--, number += lc_words_of(&curve->field), bytes += curve->field_bytes) {
         lc_bytes_from_words(bytes, curve->field_bytes, number);
     }
 }

@@ -95,6 +95,10 @@ static unsigned special_field(const litecurve_curve *curve) {
 }
 
 void lc_preset_field(litecurve_curve *curve) {
+    if (LC_ONLY_FIELD_BITS) {
+        lc_preset_bit(&curve->field.presets, LC_PORT_UNIT, 0);
+        return;
+    }
     lc_preset_parameter(&curve->field.presets, LC_PARAMETER_FIELD_BITS, curve->field.bits);
     unsigned special = special_field(curve);
     lc_preset_parameter(&curve->field.presets, LC_PARAMETER_SPECIAL_FIELD, special);
