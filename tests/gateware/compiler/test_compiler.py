@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from litecurve_boards.soc.cpu import cpu_of
+from litecurve_boards.soc.cpu import Cpu, cpu_of
 from litecurve_gateware.compiler.model import Model
 from litecurve_gateware.compiler.programs import Program
 from litecurve_gateware.compiler.rom import compile_programs, compile_rom
@@ -123,8 +123,8 @@ def test_a_multiplier_must_say_which_kind_it_is():
 
 def test_a_profile_names_its_cpu_whatever_its_units():
     small = PROFILES["small"]
-    assert cpu_of(small) == cpu_of(replace(small, arithmetic=STANDARD.arithmetic)) == ("minimal", "rv32i")
-    assert cpu_of(replace(STANDARD, arithmetic=small.arithmetic)) == ("lite", "rv32im")
+    assert cpu_of(small) == cpu_of(replace(small, arithmetic=STANDARD.arithmetic)) == Cpu("minimal", "rv32i")
+    assert cpu_of(replace(STANDARD, arithmetic=small.arithmetic)) == Cpu("lite", "rv32im")
 
 
 def test_every_word_decodes_to_its_instruction():
