@@ -2,12 +2,14 @@
 
 import inspect
 import json
+import random
 import re
+from collections.abc import Sequence
 from importlib import resources
 from pathlib import Path
 
 from ..common.tools import digest, yowasp
-from ..soc.elaboration import TOP, Netlist
+from ..soc.elaboration import TOP, Netlist, RomFile
 from . import block_ram, ecp5_carries, ecp5_fast_clock, ecp5_floorplan
 from .flow import Flow, Roms, routed_file
 
@@ -79,9 +81,10 @@ class Ecp5(Flow):
         config = routed_file(seed)
         wanted = block_ram.replaced(_blocks(folder / config), ROW_BITS, roms)
         for rom, words in roms.items():
-            patched, contents = f"{rom.name}.config", f"{rom.name}.hex"
-            (folder / contents).write_text(rom.text(words))
-            files = {"-i": config, "-o": patched, "-f": rom.name, "-t": contents}
+            patched, old, new = (f"{rom.name}.{kind}" for kind in ("config", "old.hex", "hex"))
+            (folder / old).write_text(in_whole_digits(rom, rom.placeholder))
+            (folder / new).write_text(in_whole_digits(rom, words))
+            files = {"-i": config, "-o": patched, "-f": old, "-t": new}
             arguments = [part for option, name in files.items() for part in (option, f"/routed/{name}")]
             yowasp(self.nextpnr, "ecpbram", arguments, folder, mounts)
             config = patched
@@ -89,6 +92,13 @@ class Ecp5(Flow):
         yowasp(self.nextpnr, "ecpunpack", ["packed.bit", "unpacked.config"], folder)
         block_ram.check(wanted, _blocks(folder / "unpacked.config"))
         return (folder / "packed.bit").read_bytes()
+
+
+def in_whole_digits(rom: RomFile, words: Sequence[int]) -> str:
+    """As ecpbram wants them. It refuses two columns that are alike, so a digit's spare bits are noise."""
+    noise, digits = random.Random(0), -(-rom.bits // 4)
+    filled = (word | noise.getrandbits(4 * digits - rom.bits) << rom.bits for word in rom.padded(words))
+    return "".join(f"{word:0{digits}x}\n" for word in filled)
 
 
 def _blocks(config: Path) -> dict[str, str]:

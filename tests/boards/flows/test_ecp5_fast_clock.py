@@ -1,10 +1,12 @@
-"""The two rewrites for a fast clock. test_netlists.py runs a whole netlist that has had them."""
+"""What `kummer` needs of the ECP5's flow. test_netlists.py runs a whole netlist that has had these rewrites."""
 
 import copy
 
 import pytest
 
+from litecurve_boards.flows.ecp5 import in_whole_digits
 from litecurve_boards.flows.ecp5_fast_clock import absorb_registers, copy_addresses
+from litecurve_boards.soc.elaboration import RomFile
 
 CLOCK, WORD, HELD, OTHER = 2, 3, 4, 5
 
@@ -30,6 +32,14 @@ def block_ram():
     return cell(
         "DP16KD", {"REGMODE_A": "NOREG", "REGMODE_B": "NOREG"}, CLKA=CLOCK, CLKB="0", DOA0=WORD, DOA1=9
     )
+
+
+def test_a_rom_of_66_bits_reaches_ecpbram_in_whole_digits_with_no_constant_column():
+    rom = RomFile("microcode", 66, (0,) * 64)
+    old, new = (in_whole_digits(rom, words).split() for words in (rom.placeholder, [1, 2**65]))
+    assert {len(line) for line in old + new} == {17}
+    assert [int(a, 16) ^ int(b, 16) for a, b in zip(old, new, strict=True)] == rom.padded([1, 2**65])
+    assert {int(line, 16) >> 66 for line in old} == {0, 1, 2, 3}
 
 
 def test_a_block_ram_takes_in_a_plain_flip_flop():
