@@ -14,7 +14,7 @@ from .reader import Results, Row
 
 PROFILES = {"on": "standard", "off": "standard,countermeasures=off"}  # by the state of the countermeasures
 LEAKAGE_CURVES = ("P-256", "X25519", "g2-b127")
-LEAKAGE_TRACES = {  # a signature takes long to simulate, as the CPU hashes
+LEAKAGE_TRACES = {
     t_test.EXCHANGE: {"off": 100, "on": 1000},
     t_test.SIGNATURE: {"off": 32, "on": 128},
 }

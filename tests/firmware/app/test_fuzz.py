@@ -33,7 +33,7 @@ NOT_REACHED = {Status.SELFTEST_FAILED, Status.NOT_SEEDED, Status.NOISE_FAILED}
 WITHOUT_STORE = [command for command in Command if not command.name.startswith("STORE_")]
 ED25519 = litecurve.load_curve("Ed25519")
 SIGNING = {
-    "ecdsa": {Status.BAD_SIGNATURE, Status.INTERRUPTED},
+    "ecdsa": {Status.BAD_SIGNATURE, Status.INTERRUPTED, Status.CURVE_NOT_KEPT},
     "ed25519": {Status.WANTS_MESSAGE, Status.MESSAGE_CHANGED},
 }
 
