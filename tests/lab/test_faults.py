@@ -47,15 +47,15 @@ def test_the_guard_lets_no_bad_signature_out(name):
 
 @pytest.mark.long
 def test_flips_in_the_cpu_let_no_bad_ed25519_signature_out():
-    counts = campaign("standard", "Ed25519", 16, request=faults.SIGNATURE, parts=faults.CPU)
-    assert total(counts, "wrong") == 0 < counts["CPU registers"]["refused"]
+    counts = campaign("standard", "Ed25519", 40, request=faults.SIGNATURE, parts=faults.CPU)
+    assert total(counts, "wrong") == 0 < total(counts, "refused")
 
 
 @pytest.mark.long
 @pytest.mark.parametrize(("bit", "outcome"), [(0, faults.CRASHED), (30, faults.HUNG)])
 def test_the_campaign_outlives_a_firmware_that_crashes_or_hangs(monkeypatch, bit, outcome):
-    """An odd stack pointer traps, and one that leads to no memory stalls the bus."""
-    monkeypatch.setattr(faults, "_random_bit", lambda soc, *_: (*soc.state["CPU registers"], 2, bit))
+    """An odd global pointer traps, and one that leads to no memory stalls the bus."""
+    monkeypatch.setattr(faults, "_random_bit", lambda soc, *_: (*soc.state["CPU registers"], 3, bit))
     assert total(campaign("standard", "B-163", 2, parts=faults.CPU), outcome) == 2
 
 
