@@ -185,7 +185,7 @@ def test_usage(cli, stored):
     assert "no signatures on X25519" in refusal(cli("keygen", "X25519", "--usage", "sign"))
     rows = [" ".join(line.split()) for line in done(cli("info")).splitlines()]
     assert {"Slot 0 P-256, derive only", "Slot 1 P-256, sign only", "Slot 2 Ed25519"} < set(rows)
-    assert "Signs on secp160r1 P-192 P-224 P-256 secp256k1 brainpoolP256r1 Ed25519" in rows
+    assert "Signs on secp160r1 P-192 P-224 P-256 secp256k1 brainpoolP256r1 Ed25519 qDSA" in rows
     assert len(stored()) == 3
 
 
