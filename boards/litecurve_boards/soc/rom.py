@@ -19,7 +19,7 @@ class Rom(LiteXModule):
 
     def __init__(self, size: int, fetch: wishbone.Interface) -> None:
         self.bus = bus = wishbone.Interface(data_width=32, address_width=32, addressing="word")
-        self.mem = Memory(32, size // 4)
+        self.mem = Memory(32, size // 4, name="mem")
         port = self.mem.get_port(mode=READ_FIRST)
         self.specials += port
         self.autocsr_exclude = {"mem"}
