@@ -82,7 +82,8 @@ def test_a_core_with_its_own_clock_agrees_on_a_key_and_counts_in_that_clock(tmp_
         assert device.info().clock_hz == board.pll_hz
     busy = sum(end - start for start, end in zip(edges[::2], edges[1::2], strict=True))
     assert timing.core_cycles / board.pll_hz == pytest.approx(busy, rel=0.005)
-    assert 1 < timing.total_cycles / board.pll_hz / (edges[-1] - edges[0]) < 1.35
+    # A third of the request lies outside the trigger's edges. In the wrong clock, this would be 0.9 or 2.5.
+    assert 1 < timing.total_cycles / board.pll_hz / (edges[-1] - edges[0]) < 1.7
 
 
 @boards()
