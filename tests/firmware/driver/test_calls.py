@@ -13,7 +13,7 @@ from litecurve.link import wire
 from litecurve.link.protocol import Status
 from litecurve_gateware.compiler.rom import compile_rom
 from litecurve_gateware.profiles import find_profile
-from tests.firmware.driver.system import BASE, BLINDERS, OK, Random, System, parts_of
+from tests.firmware.driver.system import BASE, BLINDERS, OK, Random, System
 from tests.gateware.rtl.testbench import Testbench
 from tests.small_curves import random_curve
 
@@ -23,16 +23,9 @@ CURVE = litecurve.load_curve("secp160r1")
 PEER = reference.scalar_mult(CURVE, 5, CURVE.generator)
 
 
-@pytest.fixture(scope="module")
-def parts(tmp_path_factory):
-    return parts_of(PROFILE, tmp_path_factory)
-
-
 @pytest.fixture
-def system(parts):
-    library, executable = parts
-    with Testbench(executable, PROFILE, compile_rom(PROFILE).instructions) as bench:
-        yield System(library, bench, CURVE, sleeps=True)
+def system(library_and_bench):
+    return System(*library_and_bench, CURVE, sleeps=True)
 
 
 def test_a_call_that_does_not_block_leaves_the_waiting_to_the_caller(system):

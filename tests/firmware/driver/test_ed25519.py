@@ -7,11 +7,9 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from litecurve import load_curve
-from litecurve_gateware.compiler.rom import compile_rom
 from litecurve_gateware.profiles import find_profile
 from litecurve_gateware.registers import Register
-from tests.firmware.driver.system import BASE, BLINDERS, FAULT, OK, Random, System, check_resets, parts_of
-from tests.gateware.rtl.testbench import Testbench
+from tests.firmware.driver.system import BASE, BLINDERS, FAULT, OK, Random, System, check_resets
 
 pytestmark = pytest.mark.long
 
@@ -53,18 +51,11 @@ class Signer(System):
         return self.driver.litecurve_verify(self.core, self.curve, PUBLIC, SIGNATURE, MESSAGE, SIZE)
 
 
-@pytest.fixture(scope="module")
-def parts(tmp_path_factory):
-    return parts_of(PROFILE, tmp_path_factory)
-
-
 @pytest.fixture
-def signer(parts):
-    library, executable = parts
-    with Testbench(executable, PROFILE, compile_rom(PROFILE).instructions) as bench:
-        signer = Signer(library, bench, load_curve("Ed25519"), sleeps=True)
-        assert signer.prepare() == OK
-        yield signer
+def signer(library_and_bench):
+    signer = Signer(*library_and_bench, load_curve("Ed25519"), sleeps=True)
+    assert signer.prepare() == OK
+    return signer
 
 
 def test_a_reset_during_ed25519_is_a_fault_and_the_next_call_works(signer, full):

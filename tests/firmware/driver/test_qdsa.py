@@ -7,12 +7,10 @@ import pytest
 from litecurve import load_curve
 from litecurve.link import wire
 from litecurve.link.protocol import Status
-from litecurve_gateware.compiler.rom import compile_rom
 from litecurve_gateware.profiles import find_profile
 from tests.firmware.driver import test_ed25519
-from tests.firmware.driver.system import FAULT, OK, check_resets, parts_of
+from tests.firmware.driver.system import FAULT, OK, check_resets
 from tests.firmware.driver.test_signing import STUCK
-from tests.gateware.rtl.testbench import Testbench
 
 pytestmark = pytest.mark.long
 
@@ -58,16 +56,9 @@ class Signer(test_ed25519.Signer):
         return (OK, is_valid(signature)) if status == OK else (status, signature)
 
 
-@pytest.fixture(scope="module")
-def parts(tmp_path_factory):
-    return parts_of(PROFILE, tmp_path_factory)
-
-
 @pytest.fixture
-def signer(parts):
-    library, executable = parts
-    with Testbench(executable, PROFILE, compile_rom(PROFILE).instructions) as bench:
-        yield Signer(library, bench, CURVE, sleeps=True)
+def signer(library_and_bench):
+    return Signer(*library_and_bench, CURVE, sleeps=True)
 
 
 def test_a_stuck_generator_and_one_digest_still_give_a_new_nonce_each_time(signer):

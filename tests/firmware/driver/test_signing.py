@@ -10,11 +10,9 @@ from litecurve.curves.curve import Curve
 from litecurve.curves.encoding import encode_public
 from litecurve.link.protocol import Status
 from litecurve_gateware.compiler.programs import programs
-from litecurve_gateware.compiler.rom import compile_rom
 from litecurve_gateware.registers import Register
-from tests.firmware.driver.system import BASE, FAULT, OK, Random, System, check_resets, parts_of
+from tests.firmware.driver.system import BASE, FAULT, OK, Random, System, check_resets
 from tests.firmware.driver.test_calls import NO_RANDOM, PROFILE
-from tests.gateware.rtl.testbench import Testbench
 
 pytestmark = pytest.mark.long
 
@@ -48,16 +46,9 @@ class Signer(System):
         return super()._read(address) ^ is_result
 
 
-@pytest.fixture(scope="module")
-def parts(tmp_path_factory):
-    return parts_of(PROFILE, tmp_path_factory)
-
-
 @pytest.fixture
-def signer(parts):
-    library, executable = parts
-    with Testbench(executable, PROFILE, compile_rom(PROFILE).instructions) as bench:
-        yield Signer(library, bench, CURVE, sleeps=True)
+def signer(library_and_bench):
+    return Signer(*library_and_bench, CURVE, sleeps=True)
 
 
 def test_a_signature_is_verified(signer):
