@@ -163,7 +163,7 @@ class _Victim:
         self._key = self._soc.device.import_key(self._keys.curve, self._keys.private, slot=0, overwrite=True)
 
     def _arm(self, part: str) -> None:
-        """For most of a signature's time the CPU hashes, so a flip in the core comes in one of its own cycles."""
+        """For much of a signature's time only the CPU works, so a flip in the core comes in one of its own cycles."""
         in_busy_core = self._request == SIGNATURE and part in CORE
         command, usual = ("flip-busy", self._core_cycles) if in_busy_core else ("flip", self._usual_cycles)
         longest = max(usual, self._cycles_after_a_refusal * (self._request != EXCHANGE))

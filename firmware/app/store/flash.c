@@ -22,6 +22,8 @@ enum {
 #define UNDRIVEN 0xffu
 #define BLANK 0xffu
 #define PAGE_BYTES 256u
+#define ADDRESS_BITS 24u
+#define LARGEST_SIZE_CODE 0x22u /* 256 MiB: after 0x19, some makers go on with 0x20 */
 #define MOST_READINGS 3u
 #define WAKING_TRIES 32u            /* each takes over 2 us, and a chip needs up to 30 */
 #define MOST_BUSY_CYCLES (1u << 27) /* over a second; an erase takes up to 0.4 */
@@ -80,7 +82,8 @@ static uint8_t await_chip(void) {
     return status;
 }
 
-/* The id's third byte is the logarithm of the chip's size. In a smaller chip, addresses would wrap around. */
+/* The id's third byte is the logarithm of the chip's size. In a smaller chip, addresses would wrap around.
+ * Of a larger one than they reach, the lowest 16 MiB serve. */
 static bool holds_region(void) {
     uint8_t size_bits = 0;
     begin(READ_ID);
@@ -88,7 +91,8 @@ static bool holds_region(void) {
         size_bits = next();
     }
     end();
-    return size_bits <= 24 && 1u << size_bits >= board_store_offset() + PROTOCOL_STORE_BYTES;
+    return size_bits < ADDRESS_BITS ? 1u << size_bits >= board_store_offset() + PROTOCOL_STORE_BYTES
+                                    : size_bits <= LARGEST_SIZE_CODE;
 }
 
 void flash_open(void) {

@@ -191,6 +191,7 @@ def test_a_protected_chip_can_be_used_but_not_written_unless_the_board_lifts_tha
         ("is_on", 0, Status.NO_FLASH),
         ("size_bits", 20, Status.NO_FLASH),
         ("size_bits", 0, Status.NO_FLASH),
+        ("size_bits", 0xFF, Status.NO_FLASH),
         ("is_worn", 1, Status.FLASH_FAILED),
         ("busy_polls", 2**30, Status.FLASH_FAILED),
     ],
@@ -198,3 +199,9 @@ def test_a_protected_chip_can_be_used_but_not_written_unless_the_board_lifts_tha
 def test_a_chip_that_is_missing_small_worn_or_stuck_is_reported(board, fault, value, status):
     board[fault] = value
     assert board.create() is status
+
+
+@pytest.mark.parametrize("code", [0x18, 0x19, 0x1A, 0x20, 0x22])
+def test_a_chip_of_16_mib_or_more_holds_the_store(board, code):
+    board["size_bits"] = code
+    assert board.create() is Status.OK
