@@ -83,7 +83,9 @@ def tools_for(name: str, arguments: list[str]) -> list[system.Tool]:
         return []
     if name == "test" and {"--long", "--full"} & set(arguments):
         return list(system.LONG_TESTS)
-    return [tool for tool in COMMANDS[name].tools if not (tool is system.LOADER and "--dry-run" in arguments)]
+    is_built = any(argument.partition("=")[0] == "--bitstream" for argument in arguments)
+    tools = (system.LOADER,) if is_built else COMMANDS[name].tools
+    return [tool for tool in tools if not (tool is system.LOADER and "--dry-run" in arguments)]
 
 
 def _parse(arguments: list[str]) -> tuple[str, list[str]]:

@@ -45,7 +45,7 @@ class SocRoute:
 
 
 _DEFAULTS = (SocRoute(board.chips[board.default_fpga].profiles[0], name) for name, board in BOARDS.items())
-FOR_BOARDS = tuple(dict.fromkeys((*_DEFAULTS, SocRoute("small-prime", "icebreaker"))))
+FOR_BOARDS = (*_DEFAULTS, SocRoute("small", "icebreaker"))
 FURTHER = (
     SocRoute("wide", fpga="85F"),
     SocRoute("fast", fpga="85F"),

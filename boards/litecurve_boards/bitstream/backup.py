@@ -12,7 +12,6 @@ from ..common import store_image
 from ..common.cache import cache_folder
 from ..common.store_image import BLANK, CLAIM
 from ..common.tools import BuildError, digest, step
-from ..soc.soc import quiet_litex
 from ..targets.board import Board
 from . import loader, programmer
 from .build import ERASED_BLOCK_BYTES, target_for
@@ -75,17 +74,16 @@ def _check_output(path: str, overwrite: bool) -> None:
 def _find_store(board: Board) -> int:
     """Its offset in the flash, once the board is known to be attached and not in use."""
     loader.check_version(board, reads_flash=True)
-    programmer.check_port(target_for(board), None)
-    target = target_for(board, loader.detect(board)[0])
-    with quiet_litex():
-        flash = board.make_soc(target.fpga, target.profile, target.rates).flash
-    if not flash:
-        raise BuildError(f"the {board.name} has no key store, as its SoC has no flash; see docs/own-board.md")
+    programmer.check_port(target_for(board).image, None)
+    if not (store := board.pins(loader.detect(board)[0]).store):
+        raise BuildError(
+            f"the {board.name} has no key store, as its Pins have no `store`; see docs/own-board.md"
+        )
     print(
         "note: the board restarts from its flash; if its design came from `load`, load it again afterwards",
         file=sys.stderr,
     )
-    return int(flash.place.offset)
+    return store.offset
 
 
 def _read(board: Board, offset: int, size: int) -> bytes:

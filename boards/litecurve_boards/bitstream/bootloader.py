@@ -3,10 +3,10 @@
 import re
 import shlex
 
-from ..common.store_image import USUAL_OFFSET
 from ..common.tools import BuildError
 from . import loader
-from .build import Target, reaches_store
+from .build import reaches_store
+from .image import Image
 
 _HEADER_BYTES = 1024  # padding and a comment come first, which take some 300
 # An ECP5 bitstream opens with these commands, each of which is a byte and three zeros before its data.
@@ -28,16 +28,17 @@ def is_bootloader(flash: bytes) -> bool:
     return bool(header and int.from_bytes(header[1], "big") & _MULTIBOOT)
 
 
-def check_absent(target: Target) -> None:
+def check_absent(image: Image) -> None:
     """The header does not say where the bootloader looks for a design, so the choice is left to the user."""
-    offset = target.board.usb.user_image_offset
-    if offset and is_bootloader(loader.read_flash(target.board, 0, _HEADER_BYTES)):
-        behind = loader.write_command(target, True, "--offset", f"{offset:#x}")
-        over = loader.write_command(target, True, "--unprotect-flash")
+    offset = image.board.usb.user_image_offset
+    if offset and is_bootloader(loader.read_flash(image.board, 0, _HEADER_BYTES)):
+        behind = loader.write_command(image, True, "--offset", f"{offset:#x}")
+        over = loader.write_command(image, True, "--unprotect-flash")
         keeping = f"To keep it, write LiteCurve where the usual bootloaders look for a design:\n  {shlex.join(behind)}"
-        if reaches_store(offset + target.bitstream.stat().st_size, USUAL_OFFSET):
+        store = image.board.pins(image.fpga).store
+        if store and reaches_store(offset + image.path.stat().st_size, store.offset):
             keeping = "Behind it, this image would overwrite the key store. Choose a smaller profile, or use `load`."
         raise BuildError(
-            f"the {target.board.name}'s flash holds a bootloader, so nothing was written. {keeping}\n"
+            f"the {image.board.name}'s flash holds a bootloader, so nothing was written. {keeping}\n"
             f"Or, to erase the bootloader:\n  {shlex.join(over)}\nThen run `litecurve selftest`."
         )

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ..common.tools import BuildError, require
 from ..targets.board import Board
-from .build import Target
+from .image import Image
 
 _PROGRAM = "openFPGALoader"
 _OLDEST = (0, 10)  # Debian 12's
@@ -58,11 +58,11 @@ _CURES = {
 _FAILED = re.compile(r"(^|[ :])(FAIL|Fail)$", re.MULTILINE)
 
 
-def write_command(target: Target, to_flash: bool, *options: str) -> list[str]:
-    usb = target.board.usb
+def write_command(image: Image, to_flash: bool, *options: str) -> list[str]:
+    usb = image.board.usb
     where = ("--write-flash", *usb.flash_options) if to_flash or not usb.loads_sram else ("--write-sram",)
     # An absolute path cannot be taken for an option.
-    return [_PROGRAM, *usb.loader_options, *where, *options, str(target.bitstream.resolve())]
+    return [_PROGRAM, *usb.loader_options, *where, *options, str(image.path.resolve())]
 
 
 def check_version(board: Board, reads_flash: bool = False) -> None:
@@ -91,24 +91,24 @@ def detect(board: Board) -> list[str]:
     return _chips_with(board, int(found[1], 16))
 
 
-def check_chip(target: Target) -> None:
-    chips = detect(target.board)
-    if target.fpga not in chips:
-        raise _wrong_chip(target, chips)
+def check_chip(image: Image) -> None:
+    chips = detect(image.board)
+    if image.fpga not in chips:
+        raise _wrong_chip(image, chips)
     if len(chips) > 1:
         print(
             f"note: this {_PROGRAM} cannot tell a {' from a '.join(chips)} before it writes; "
-            f"check that --fpga {target.fpga} is the chip",
+            f"check that --fpga {image.fpga} is the chip",
             file=sys.stderr,
         )
 
 
-def write(target: Target, to_flash: bool) -> None:
-    status, output = _run(write_command(target, to_flash), _WRITE_SECONDS, shown=True)
+def write(image: Image, to_flash: bool) -> None:
+    status, output = _run(write_command(image, to_flash), _WRITE_SECONDS, shown=True)
     if found := re.search(r"hardware requires 0x([0-9a-f]+)", output):
-        raise _wrong_chip(target, _chips_with(target.board, int(found[1], 16)))
+        raise _wrong_chip(image, _chips_with(image.board, int(found[1], 16)))
     if status != 0 or _FAILED.search(output) or _cure(output):
-        raise _failure(target.board, output)
+        raise _failure(image.board, output)
 
 
 def read_flash(board: Board, offset: int, size: int) -> bytes:
@@ -134,15 +134,15 @@ def read_flash(board: Board, offset: int, size: int) -> bytes:
     return found
 
 
-def write_flash(board: Board, offset: int, image: bytes, unprotect: bool) -> None:
-    """Erases the blocks of 64 KiB that `image` touches. The caller must read it back, as a failure can be silent.
+def write_flash(board: Board, offset: int, data: bytes, unprotect: bool) -> None:
+    """Erases the blocks of 64 KiB that `data` touches. The caller must read it back, as a failure can be silent.
 
     A chip with no design in its flash does not start afterwards, which is no failure here.
     """
     own = dict.fromkeys((*board.usb.flash_options, *["--unprotect-flash"] * unprotect))
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "flash.bin")
-        file.write_bytes(image)
+        file.write_bytes(data)
         options = ("--write-flash", *own, "--offset", f"{offset:#x}", str(file))
         status, output = _run([_PROGRAM, *board.usb.loader_options, *options], _WRITE_SECONDS)
     if _PROTECTED in output:
@@ -200,6 +200,6 @@ def _chips_with(board: Board, idcode: int) -> list[str]:
     return chips
 
 
-def _wrong_chip(target: Target, chips: list[str]) -> BuildError:
+def _wrong_chip(image: Image, chips: list[str]) -> BuildError:
     found = " or ".join(chips)
-    return BuildError(f"the board's chip is a {found}, not a {target.fpga}; use --fpga {found}")
+    return BuildError(f"the board's chip is a {found}, not a {image.fpga}; build with --fpga {found}")

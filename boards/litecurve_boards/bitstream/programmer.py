@@ -10,32 +10,32 @@ from litecurve.link import ports
 
 from ..common.tools import BuildError
 from . import bootloader, loader
-from .build import Target
+from .image import Image
 
 _START_SECONDS = 8  # for the port to return from the loader, and the chip to read its flash
 _RETRY_SECONDS = 0.5
 _BROKEN_SIPEED_FIRMWARE = "2024122312"  # the bridge gives its version as its serial number
 
 
-def check(target: Target, port: str | None) -> None:
-    loader.check_version(target.board)
-    check_port(target, port)
-    loader.check_chip(target)
+def check(image: Image, port: str | None) -> None:
+    loader.check_version(image.board)
+    check_port(image, port)
+    loader.check_chip(image)
 
 
-def write(target: Target, port: str | None, to_flash: bool) -> None:
-    check_port(target, port)  # again, as a build takes minutes
+def write(image: Image, port: str | None, to_flash: bool) -> None:
+    check_port(image, port)  # again, as a build takes minutes
     if to_flash:
-        bootloader.check_absent(target)
-    loader.write(target, to_flash)
+        bootloader.check_absent(image)
+    loader.write(image, to_flash)
 
 
-def selftest(target: Target, port: str | None) -> None:
-    with _connect(target, port) as device:
+def selftest(image: Image, port: str | None) -> None:
+    with _connect(image, port) as device:
         # A load that fails in silence leaves the design from the flash running.
-        if (running := device.info().profile) != target.profile.name:
+        if (running := device.info().profile) != image.profile:
             raise BuildError(
-                f"the board runs `{running}`, not the `{target.profile.name}` that was written; check --device, "
+                f"the board runs `{running}`, not the `{image.profile}` that was written; check --device, "
                 "or unplug the board, plug it in again and repeat the command"
             )
         report = device.selftest()
@@ -46,17 +46,17 @@ def selftest(target: Target, port: str | None) -> None:
         )
 
 
-def check_port(target: Target, named: str | None) -> None:
+def check_port(image: Image, named: str | None) -> None:
     """The loader would take the first bridge with the right ids, and take it from any program that has it open."""
-    board = target.board.name
-    uarts = _uarts(target)
+    board = image.board.name
+    uarts = _uarts(image)
     if len(uarts) > 1:
         raise BuildError(
             f"{' and '.join(uarts)} have the same USB ids, so the wrong one might be programmed; "
             f"unplug all but the {board}"
         )
-    for port in _bridge_ports(target):
-        if (other := ports.board_at(port)) not in (None, target.board.usb.bridge):
+    for port in _bridge_ports(image):
+        if (other := ports.board_at(port)) not in (None, image.board.usb.bridge):
             raise BuildError(f"the attached board is the {other}, not the {board}; use --board {other}")
         if port.serial_number == _BROKEN_SIPEED_FIRMWARE:
             raise BuildError(
@@ -66,25 +66,25 @@ def check_port(target: Target, named: str | None) -> None:
         if named and os.path.realpath(named) == port.device and not ports.is_uart(port):
             raise BuildError(f"{named} is the programmer's channel; give --device the board's second port")
     for address in [named] if named else uarts:
-        ports.open_port(address, target.baudrate).close()
+        ports.open_port(address, image.baudrate).close()
 
 
-def _uarts(target: Target) -> list[str]:
-    return [port.device for port in _bridge_ports(target) if ports.is_uart(port)]
+def _uarts(image: Image) -> list[str]:
+    return [port.device for port in _bridge_ports(image) if ports.is_uart(port)]
 
 
-def _bridge_ports(target: Target) -> list[ListPortInfo]:
-    return ports.bridge_ports(target.board.usb.bridge) if target.board.usb.bridge else []
+def _bridge_ports(image: Image) -> list[ListPortInfo]:
+    return ports.bridge_ports(image.board.usb.bridge) if image.board.usb.bridge else []
 
 
-def _connect(target: Target, named: str | None) -> litecurve.Device:
+def _connect(image: Image, named: str | None) -> litecurve.Device:
     deadline = time.monotonic() + _START_SECONDS
     while True:
-        reason = f"the {target.board.name} shows no serial port; plug it in again, or name it with --device"
+        reason = f"the {image.board.name} shows no serial port; plug it in again, or name it with --device"
         # Never LITECURVE_DEVICE, which may name the simulator.
-        for address in [named] if named else _uarts(target):
+        for address in [named] if named else _uarts(image):
             try:
-                return litecurve.connect(address, target.baudrate)
+                return litecurve.connect(address, image.baudrate)
             except litecurve.LinkError as error:
                 reason = str(error)
         if time.monotonic() > deadline:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from litecurve.link.protocol import DEFAULT_BAUDRATE
 from litecurve_gateware.compiler.listing import listing as listing_of
@@ -15,7 +16,8 @@ from litecurve_gateware.profiles import PROFILES
 from litecurve_gateware.rtl.buses import BUSES
 
 from ..bitstream import loader, programmer
-from ..bitstream.build import REPORT, Target, build, check_profile, target_for
+from ..bitstream.build import REPORT, Target, build, check_profile, synthesise, target_for
+from ..bitstream.image import Image, read_image
 from ..common.tools import BuildError
 from ..firmware import compiling
 from ..sim.simulated_soc import elaborate_simulated
@@ -58,57 +60,80 @@ def boards_command() -> None:
     for board in BOARDS.values():
         for fpga, chip in board.chips.items():
             click.echo(f"{board.name:15}{fpga:10}{' '.join(chip.profiles)}")
-    click.echo(
-        "note: on the icebreaker, choose small-prime for P-256 and X25519, or small for binary genus 2",
-        err=True,
-    )
 
 
 @click.command("build")
 @_target_options
-def build_command(**options: Any) -> None:
+@click.option(
+    "--synthesis-only", is_flag=True, help="Stop after synthesis, and say whether the profile fits."
+)
+def build_command(synthesis_only: bool, **options: Any) -> None:
     """Writes the bitstream, firmware included, and report.json."""
     target = _target(**options)
-    report = build(target)
-    click.echo(
-        "{luts:,} LUTs, {ffs:,} flip-flops, {brams} block RAMs, {dsps} DSPs; "
-        "{fmax_mhz} MHz after routing, for a clock of {clock_mhz} MHz".format(**report)
-    )
-    if target.profile.has_own_clock:
-        click.echo("The CPU: {cpu_fmax_mhz} MHz, for a clock of {cpu_clock_mhz} MHz".format(**report))
-    click.echo(
+    report = synthesise(target) if synthesis_only else build(target)
+    cells = "{luts:,} LUTs, {ffs:,} flip-flops, {brams} block RAMs, {dsps} DSPs".format(**report)
+    room = (
         "Free in the ROMs: {firmware_bytes_free:,} bytes for firmware, "
         "{microcode_words_free:,} words for microcode".format(**report)
     )
-    click.echo(f"{target.bitstream}\n{target.folder / REPORT}")
+    if synthesis_only:
+        click.echo(f"`{target.profile.name}` fits the {target.fpga}: {cells}\n{room}")
+        click.echo("note: only a whole build shows whether it routes and meets timing", err=True)
+        return
+    click.echo(cells + "; {fmax_mhz} MHz after routing, for a clock of {clock_mhz} MHz".format(**report))
+    if target.profile.has_own_clock:
+        click.echo("The CPU: {cpu_fmax_mhz} MHz, for a clock of {cpu_clock_mhz} MHz".format(**report))
+    click.echo(f"{room}\n{target.bitstream}\n{target.folder / REPORT}")
+
+
+def _port_options(command: Command) -> Command:
+    dry_run = click.option("--dry-run", is_flag=True, help="Print the commands, and run none.")
+    return click.option("--device", help="The board's serial port, if it is not found.")(dry_run(command))
 
 
 def _writing_command(name: str, memory: str, to_flash: bool) -> click.Command:
     @click.command(name, help=f"Builds if stale, writes the board's {memory}, and runs the self-test.")
     @_target_options
-    @click.option("--device", help="The board's serial port, if it is not found.")
-    @click.option("--dry-run", is_flag=True, help="Print the commands, and run none.")
-    def write(device: str | None, dry_run: bool, **options: Any) -> None:
-        target = _target(**options)
-        check_profile(target)
-        if not (to_flash or target.board.usb.loads_sram):
+    @click.option(
+        "--bitstream",
+        type=click.Path(exists=True, dir_okay=False, path_type=Path),
+        help="Write this file from an earlier build, and build nothing.",
+    )
+    @_port_options
+    def write(bitstream: Path | None, device: str | None, dry_run: bool, **options: Any) -> None:
+        if bitstream:
+            target, image = None, _built_image(bitstream, **options)
+        else:
+            check_profile(target := _target(**options))
+            image = target.image
+        if not (to_flash or image.board.usb.loads_sram):
             click.echo(
-                f"note: the {target.board.name} starts only from flash, so `load` writes its flash", err=True
+                f"note: the {image.board.name} starts only from flash, so `load` writes its flash", err=True
             )
         if dry_run:
-            if to_flash and target.board.usb.user_image_offset:
+            if to_flash and image.board.usb.user_image_offset:
                 click.echo("note: unlike `flash`, this command does not spare a bootloader", err=True)
-            link = [*(["--device", device] if device else []), "--baudrate", str(target.baudrate)]
-            click.echo(shlex.join(loader.write_command(target, to_flash)))
+            link = [*(["--device", device] if device else []), "--baudrate", str(image.baudrate)]
+            click.echo(shlex.join(loader.write_command(image, to_flash)))
             click.echo(shlex.join(["litecurve", *link, "selftest"]))
             return
-        programmer.check(target, device)  # before the long part
-        build(target)
-        programmer.write(target, device, to_flash)
-        programmer.selftest(target, device)
+        programmer.check(image, device)  # before the long part
+        if target:
+            build(target)
+        programmer.write(image, device, to_flash)
+        programmer.selftest(image, device)
         click.echo("self-test passed")
 
     return write
+
+
+def _built_image(path: Path, board: Board, fpga: str | None, **of_a_build: Any) -> Image:
+    """An option that agrees with the file is harmless, so one command line can serve `build` and `load`."""
+    image, source = read_image(path, board, fpga), click.get_current_context().get_parameter_source
+    for name, value in of_a_build.items():
+        if source(name) is not ParameterSource.DEFAULT and value != getattr(image, name, None):
+            raise click.UsageError(f"{path} is built already, so --{name} cannot change it; leave that out")
+    return image
 
 
 load = _writing_command("load", "SRAM", to_flash=False)

@@ -1,16 +1,16 @@
 """Lattice's ECP5, through Project Trellis."""
 
 import inspect
-import json
 import random
 import re
 from collections.abc import Sequence
 from importlib import resources
 from pathlib import Path
+from typing import Any
 
 from ..common.tools import digest, yowasp
 from ..soc.elaboration import TOP, Netlist, RomFile
-from . import block_ram, ecp5_carries, ecp5_fast_clock, ecp5_floorplan
+from . import block_ram, ecp5_carries, ecp5_fast_clock, ecp5_floorplan, ecp5_rams
 from .flow import Flow, Roms, routed_file
 
 ROW_BITS = 36
@@ -62,18 +62,16 @@ class Ecp5(Flow):
         return "--lpf", f"{TOP}.lpf", *(("--textcfg", routed) if routed else ())
 
     def identity(self, netlist: Netlist) -> str:
-        rewrites = ecp5_carries, ecp5_floorplan, *[ecp5_fast_clock] * self._is_fast
+        rewrites = ecp5_carries, ecp5_floorplan, ecp5_rams, *[ecp5_fast_clock] * self._is_fast
         return digest(super().identity(netlist), *map(inspect.getsource, rewrites))
 
-    def _yosys(self, netlist: Netlist, folder: Path) -> None:
-        super()._yosys(netlist, folder)
-        design = json.loads((folder / f"{TOP}.json").read_text())
-        ecp5_carries.absorb_luts(design["modules"][TOP])
-        ecp5_floorplan.pin_multipliers(design["modules"][TOP], self.chip)
+    def rewrite(self, module: dict[str, Any]) -> None:
+        ecp5_carries.absorb_luts(module)
+        ecp5_floorplan.pin_multipliers(module, self.chip)
+        ecp5_rams.allow_write_modes(module)
         if self._is_fast:
-            ecp5_fast_clock.absorb_registers(design["modules"][TOP])
-            ecp5_fast_clock.copy_addresses(design["modules"][TOP])
-        (folder / f"{TOP}.json").write_text(json.dumps(design))
+            ecp5_rams.absorb_registers(module)
+            ecp5_fast_clock.copy_addresses(module)
 
     def pack(self, folder: Path, seed: int, roms: Roms) -> bytes:
         # YoWASP's ecpbram does not mount its own database.

@@ -14,10 +14,11 @@ from . import sdf
 from .multipliers import Multiplier, misplaced_multipliers
 from .untimed import rings_spoil_fmax, untimed_cells
 
-Report = dict[str, Any]  # nextpnr's, and the cells that it does not time under "untimed"
+Report = dict[str, Any]  # nextpnr's, with the cells that it does not time as "untimed", and "misses_hold"
 Roms = Mapping[RomFile, Sequence[int]]
 
 _CELLS_NAMED = 3
+_HOLD_VIOLATION = "Hold/min time violation"  # nextpnr only warns of it, and leaves it out of its report
 _LOST_LOGIC = "Driver-driver conflict"  # Yosys only warns of it
 _CROSSING_CYCLES = 1.5  # of the faster clock; the rest of the two is margin
 
@@ -60,6 +61,15 @@ class Flow(ABC):
     def pack(self, folder: Path, seed: int, roms: Roms) -> bytes:
         """The bitstream with each ROM's placeholder replaced. It is unpacked again to check that."""
 
+    def rewrite(self, module: dict[str, Any]) -> None:  # noqa: B027
+        """Changes Yosys's netlist before nextpnr gets it."""
+
+    @staticmethod
+    def commented(bitstream: bytes, comment: bytes) -> bytes:
+        """Lattice's files open with ff 00 and a list of strings, which the chip skips."""
+        assert bitstream.startswith(b"\xff\0")
+        return bitstream[:2] + comment + b"\0" + bitstream[2:]
+
     @property
     def required_mhz(self) -> float:
         """The least Fmax that a build accepts."""
@@ -88,7 +98,7 @@ class Flow(ABC):
                 (folder / f"{name}.stamp").write_text(self.identity(netlist))
             report = self._report(folder, name)
             check_timed(report)  # again, as placing can add cells
-            if not _slow_clocks(report):
+            if not (_slow_clocks(report) or report["misses_hold"]):
                 break
         return seed, report
 
@@ -112,14 +122,18 @@ class Flow(ABC):
                 f"Yosys has put a constant in place of some logic, so the netlist is wrong; see `{_LOST_LOGIC}` "
                 f"in {folder}/yosys-full.log"
             )
+        design = json.loads((folder / f"{TOP}.json").read_text())
+        self.rewrite(design["modules"][TOP])
+        (folder / f"{TOP}.json").write_text(json.dumps(design))
 
     def _nextpnr(self, folder: Path, name: str, *arguments: str) -> None:
         files = ("--json", f"{TOP}.json", "--report", f"{name}.json", "--sdf", f"{name}.sdf")
         options = [*self.chip, *files, *self.routing, *arguments]
-        yowasp(self.nextpnr, self.nextpnr, options, folder, log_name="nextpnr.log")
+        yowasp(self.nextpnr, self.nextpnr, options, folder, log_name=f"{name}.log")
 
     def _report(self, folder: Path, name: str) -> Report:
         report: Report = json.loads((folder / f"{name}.json").read_text())
+        report["misses_hold"] = _HOLD_VIOLATION in (folder / f"{name}.log").read_text(errors="replace")
         delays = sdf.parse((folder / f"{name}.sdf").read_text())
         if rings_spoil_fmax(delays):
             raise BuildError(
@@ -154,12 +168,14 @@ class Flow(ABC):
                 f"timing is not met: {slow[0]['achieved']:.1f} MHz after routing, where "
                 f"{slow[0]['constraint']:.1f} MHz is needed; try another --seed, or the profile without options"
             )
+        if report.get("misses_hold"):
+            raise BuildError("timing is not met: a path is too short for a hold time; try another --seed")
         return round(float(min(clock["achieved"] for clock in self._own_clocks(report))), 2)
 
     def _own_clocks(self, report: Report) -> list[dict[str, float]]:
-        return [
-            clock for clock in report["fmax"].values() if abs(clock["constraint"] - self.required_mhz) < 0.1
-        ]
+        """A PLL that cannot make the clock exactly is up to 1 MHz slower."""
+        least, most = self.required_mhz - 1.1, self.required_mhz + 0.1
+        return [clock for clock in report["fmax"].values() if least < clock["constraint"] < most]
 
 
 def check_crossings(report: Report) -> None:
@@ -198,4 +214,4 @@ def _is_done(folder: Path, name: str, wanted: str) -> bool:
     stamp = folder / f"{name}.stamp"
     if stamp.exists() and stamp.read_text() != wanted:
         stamp.unlink()
-    return stamp.exists() and all((folder / f"{name}.{kind}").exists() for kind in ("json", "sdf"))
+    return stamp.exists() and all((folder / f"{name}.{kind}").exists() for kind in ("json", "sdf", "log"))

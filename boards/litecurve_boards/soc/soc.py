@@ -4,7 +4,7 @@ import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 from litex.soc.integration.soc import SoCRegion
 from litex.soc.integration.soc_core import SoCCore
@@ -25,15 +25,24 @@ from .uart import Phy, Uart
 _CORE_ADDRESS = 0x8000_0000
 _SLEEPER_ADDRESS = 0x9000_0000
 SHA512_ADDRESS = 0xA000_0000
+_LARGEST_PLL_DIVIDER = 128
 # Enough to keep the line busy while the CPU makes new random numbers. A SHA-512 unit makes them so much sooner
 # that the queue can leave its block RAM to the unit's constants.
 _SEND_QUEUE_BYTES = {False: 512, True: 64}
+
+
+class Clocks(NamedTuple):
+    """In hertz."""
+
+    core: int
+    cpu: int
 
 
 class LiteCurveSoC(SoCCore):
     """A VexRiscv, its memories, a UART on `phy`, and the coprocessor, all on the profile's clocks.
 
     `clocking` gives the domain `sys`, and `core` too if the profile's core has a clock of its own.
+    `hz` has their true rates, if those are not quite the profile's.
     The ROM and the RAM are block RAM, unless a board brings its own `memories`, with a `bus` and a `ram_bus`.
     It has a key store if the board sets `flash`.
     """
@@ -48,12 +57,14 @@ class LiteCurveSoC(SoCCore):
         phy: Phy,
         memories: Module | None = None,
         receive_queue_bytes: int = 2048,
+        hz: Clocks | None = None,
     ) -> None:
+        hz = hz or Clocks(profile.clock_mhz * 10**6, profile.cpu_mhz * 10**6)
         rom_bytes, ram_bytes = 1024 * profile.cpu_rom_kib, 1024 * profile.cpu_ram_kib
         has_own_rom = not memories and profile.cpu != "minimal"  # which has no cache
         super().__init__(
             platform,
-            profile.cpu_mhz * 10**6,
+            hz.cpu,
             cpu_type="vexriscv",
             cpu_variant=cpu_of(profile).variant,
             cpu_reset_address=0,
@@ -76,7 +87,7 @@ class LiteCurveSoC(SoCCore):
         self.irq.add("unused")  # LiteX wants one interrupt
 
         self.coprocessor = core = Core(profile)
-        self.clock_ratio = Fraction(profile.clock_mhz, profile.cpu_mhz)
+        self.clock_ratio = Fraction(*hz).limit_denominator(_LARGEST_PLL_DIVIDER)
         if profile.has_own_clock:
             ClockDomainsRenamer(CORE_DOMAIN)(self.coprocessor)
             self.crossing = core = Crossing(self.coprocessor)

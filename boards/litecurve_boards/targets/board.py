@@ -3,12 +3,10 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
-from litecurve_gateware.profile import Profile
-
-from ..flows.flow import Flow
-from ..soc.soc import LiteCurveSoC
-from ..soc.uart import Rates
+from ..common.tools import BuildError
+from .families.family import Family
 from .parts.usb import UsbLink
+from .pins import Pins
 
 
 @dataclass(frozen=True)
@@ -22,12 +20,23 @@ class Chip:
 @dataclass(frozen=True)
 class Board:
     name: str
-    flow: type[Flow]
+    family: Family
     chips: Mapping[str, Chip]  # each that it is sold with; the first is the default
-    clock_mhz: Callable[[int], int]  # the fastest that its PLL makes, up to a profile's
     usb: UsbLink
-    make_soc: Callable[[str, Profile, Rates], LiteCurveSoC]  # for a chip
+    make_pins: Callable[[str], Pins]  # for a chip
 
     @property
     def default_fpga(self) -> str:
         return next(iter(self.chips))
+
+    def pins(self, fpga: str) -> Pins:
+        """New ones each time, as a design uses them up."""
+        try:
+            pins = self.make_pins(fpga)
+        except Exception as error:  # a user's board may raise anything
+            raise BuildError(
+                f"the {self.name}'s pins are wrong ({type(error).__name__}: {error}); see docs/own-board.md"
+            ) from None
+        if self.family.boots_from_flash and not pins.store:
+            raise BuildError(f"the {self.name} reads its firmware from the flash, so give its Pins a `store`")
+        return pins

@@ -31,6 +31,7 @@ class UsbBoard(NamedTuple):
 USB_BOARDS = {
     "ulx3s": UsbBoard(_FT231X, ("ULX3S",)),
     "colorlight-i5": UsbBoard(_DAPLINK, ("DAPLink",)),
+    "icepi-zero": UsbBoard(_FT231X, ()),  # its bridge keeps the factory's name
     "icebreaker": UsbBoard(_FT2232, ("iCEBreaker",)),
     "tangnano20k": UsbBoard(_FT2232, ("20K's FRIEND", "USB Debugger")),  # by the age of its bridge's firmware
 }

@@ -16,6 +16,7 @@ BOARDS = {
     "ulx3s": (("ulx3s", None), 0x41111043, 4, True),
     "colorlight-i5": (("colorlight-i5", None), 0x41111043, 2, False),
     "colorlight-i9": (("colorlight-i9", None), 0x41112043, 8, True),
+    "icepi-zero": (("ulx3s", None), 0x41111043, 16, True),
     "icebreaker": (("ice40_generic", None), None, 16, True),
     "tangnano20k": ((None, "ft2232"), 0x81B, 8, False),
 }

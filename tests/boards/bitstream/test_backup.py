@@ -268,5 +268,5 @@ def test_a_board_that_a_program_uses_is_left_alone(desk):
 
 
 def test_a_board_without_a_flash_says_so(desk):
-    desk.install(detect="echo 'idcode 0x41111043'")
-    assert "its SoC has no flash" in desk.refusal(*backup(ROOT / "examples/own_board.py"))
+    desk.install(version="v1.1.1", detect="echo 'idcode 0x81b'")
+    assert "has no key store" in desk.refusal(*backup(ROOT / "examples/own_gowin_board.py"))

@@ -1,6 +1,8 @@
 """The build's checks and commands, short of placing and routing."""
 
 import json
+import re
+import termios
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,6 +18,7 @@ from litecurve_boards.soc.elaboration import elaborate, elaborate_core
 from litecurve_boards.soc.soc import quiet_litex
 from litecurve_boards.soc.uart import Rates
 from litecurve_boards.targets import BOARDS
+from litecurve_boards.targets.board_soc import make_soc
 from litecurve_gateware.profiles import PROFILES
 
 ULX3S, STANDARD = BOARDS["ulx3s"], PROFILES["standard"]
@@ -29,7 +32,7 @@ def make(*arguments):
 def design_in(folder, fpga="25F", profile=STANDARD, baudrate=115200):
     folder.mkdir(exist_ok=True)
     with quiet_litex():
-        return elaborate(ULX3S.make_soc(fpga, profile, Rates(baudrate)), folder)
+        return elaborate(make_soc(ULX3S, fpga, profile, Rates(baudrate)), folder)
 
 
 @pytest.fixture(scope="module")
@@ -74,11 +77,11 @@ def test_firmware_that_does_not_fit_fails_plainly(design, tmp_path, kib, smaller
 
 
 def test_an_image_whose_last_block_reaches_the_key_store_is_refused(design):
-    check_spares_store(design, 0x3E0000)
-    check_spares_store(replace(design, store_offset=None), 0x400000)
+    check_spares_store(design.store_offset, 0x3E0000)
+    check_spares_store(None, 0x400000)
     for size, offset in ((0x3E0001, design.store_offset), (0x20001, 0x28000)):
         with pytest.raises(BuildError, match="would erase the key store"):
-            check_spares_store(replace(design, store_offset=offset), size)
+            check_spares_store(offset, size)
 
 
 def test_missed_timing_and_an_untimed_clock_fail():
@@ -149,7 +152,7 @@ def test_a_full_chip_names_what_is_short():
     [
         ("ulx3s", "fast", "or a board with --fpga 45F or 85F"),
         ("colorlight-i5", "wide", "use --profile standard"),
-        ("icebreaker", "standard", "use --profile small"),
+        ("icebreaker", "standard", "use --profile small-prime"),
         ("tangnano20k", "wide", "use --profile medium"),
     ],
 )
@@ -182,7 +185,8 @@ def test_boards_lists_each_chip_with_its_default_profile_first():
     assert {key: rows[key][0] for key in rows if key[1] not in ("12F", "45F", "85F")} == {
         ("ulx3s", "25F"): "standard",
         ("colorlight-i5", "25F"): "standard",
-        ("icebreaker", "UP5K"): "small",
+        ("icepi-zero", "25F"): "standard",
+        ("icebreaker", "UP5K"): "small-prime",
         ("tangnano20k", "GW2AR-18"): "medium",
     }
     assert set(rows["ulx3s", "85F"]) == set(PROFILES) == {*rows["ulx3s", "25F"], "wide", "fast"}
@@ -200,7 +204,7 @@ def test_the_icebreakers_image_has_the_firmware_where_its_soc_reads_it(tmp_path)
     [
         ("--fpga 99F", "25F, 12F, 45F, 85F"),
         ("--profile tiny", "standard, wide"),
-        ("--baudrate 2500000", "misses 2500000 baud by 20.0%; use --baudrate"),
+        ("--baudrate 2500000", "misses 2500000 baud by 20.0%; use --baudrate 2000000"),
         ("--baudrate 0", "must lie from 9600"),
         ("--baudrate 12000000", "must lie from 9600"),
     ],
@@ -218,21 +222,37 @@ def test_the_usual_baud_rates_are_accepted(baudrate):
     assert Target(ULX3S, "25F", STANDARD, Path(), baudrate).baudrate == baudrate
 
 
-def test_seeds_are_tried_until_one_meets_timing_and_that_one_is_kept(design, tmp_path, monkeypatch):
+def routes(monkeypatch, outcomes):
+    """Stands in for the tools, which give each seed an Fmax and a log. Returns the seeds that get tried."""
     tried = []
 
     def nextpnr(flow, folder, name, *arguments):
         tried.append(int(arguments[-1]))
-        clock = {"achieved": 70 if tried[-1] == 2 else 60, "constraint": 65}
+        achieved, log = outcomes[tried[-1]]
+        clock = {"achieved": achieved, "constraint": 60}
         (folder / f"{name}.json").write_text(json.dumps({"fmax": {"clock": clock}}))
         (folder / f"{name}.sdf").write_text('(CELLTYPE "top") (INSTANCE )')
+        (folder / f"{name}.log").write_text(log)
 
     monkeypatch.setattr(Flow, "synthesise", lambda *_: None)
     monkeypatch.setattr(Flow, "_nextpnr", nextpnr)
+    return tried
+
+
+def test_seeds_are_tried_until_one_meets_timing_and_that_one_is_kept(design, tmp_path, monkeypatch):
+    tried = routes(monkeypatch, {1: (55, ""), 2: (70, ""), 3: (55, "")})
     assert [FLOW.route(design, tmp_path, (1, 2, 3))[0] for _ in range(2)] == [2, 2]
     assert tried == [1, 2]
     replace(FLOW, chip=("--45k",)).route(design, tmp_path, (2,))
     assert tried == [1, 2, 2]
+
+
+def test_a_hold_violation_fails_its_seed(design, tmp_path, monkeypatch):
+    routes(monkeypatch, {1: (70, "Warning: Hold/min time violation for clock 'posedge sys':"), 2: (65, "")})
+    seed, report = FLOW.route(design, tmp_path, (1, 2))
+    assert (seed, FLOW.checked_fmax(report)) == (2, 65)
+    with pytest.raises(BuildError, match="too short for a hold time"):
+        FLOW.checked_fmax(FLOW.route(design, tmp_path, (1,))[1])
 
 
 @pytest.mark.parametrize(
@@ -241,12 +261,28 @@ def test_seeds_are_tried_until_one_meets_timing_and_that_one_is_kept(design, tmp
         ("ulx3s", None, 115200, 3_000_000),
         ("ulx3s", None, 460800, 3_000_000),
         ("ulx3s", None, 921600, 0),
-        ("ulx3s", "small", 115200, 1_500_000),  # its bridge cannot make 1,750,000
+        ("ulx3s", "small", 115200, 1_500_000),
+        ("icepi-zero", None, 115200, 3_000_000),
         ("colorlight-i5", None, 115200, 1_000_000),
-        ("icebreaker", None, 115200, 1_750_000),
+        ("icebreaker", None, 115200, 1_500_000),
         ("tangnano20k", None, 115200, 3_000_000),
-        ("tangnano20k", "ecc-montgomery", 115200, 750_000),
+        ("tangnano20k", "ecc-montgomery", 115200, 0),
     ],
 )
 def test_the_high_rate_suits_the_clock_the_bridge_and_the_boot_rate(board, profile, boot, high):
     assert target_for(BOARDS[board], profile=profile, baudrate=boot).rates == Rates(boot, high)
+
+
+@pytest.mark.parametrize("board", BOARDS.values(), ids=BOARDS)
+def test_every_high_rate_is_one_that_termios_has(board):
+    for profile in board.chips[board.default_fpga].profiles:
+        assert hasattr(termios, f"B{target_for(board, profile=profile).rates.high}")
+
+
+@pytest.mark.long
+def test_a_build_can_stop_after_synthesis_and_leaves_an_earlier_bitstream(tmp_path):
+    (earlier := tmp_path / "litecurve.bin").write_text("from an earlier build")
+    result = make("build", "--board", "icebreaker", "--synthesis-only", "--output", str(tmp_path))
+    assert re.match(r"`small-prime` fits the UP5K: 5,\d+ LUTs, .* 8 DSPs\nFree in the ROMs", result.stdout)
+    assert earlier.read_text() == "from an earlier build"
+    assert not list(tmp_path.glob("work/seed*"))

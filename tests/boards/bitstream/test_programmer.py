@@ -1,9 +1,11 @@
 """`load` and `flash`, with a stand-in for openFPGALoader. The messages are those of 0.10.0 and 0.13.1."""
 
 import contextlib
+import gzip
 import os
 import shlex
 import shutil
+from dataclasses import replace
 
 import pytest
 import serial
@@ -76,6 +78,7 @@ def test_the_host_knows_the_usb_ids_of_every_board():
         ("load", "colorlight-i9", "--board colorlight-i9 --write-sram", "bit"),
         ("load", "colorlight-i5", "--board colorlight-i5 --write-sram", "bit"),
         ("flash", "colorlight-i5", "--board colorlight-i5 --write-flash --unprotect-flash", "bit"),
+        ("flash", "icepi-zero", "--board ulx3s --write-flash", "bit"),
         ("load", "icebreaker", "--board ice40_generic --write-flash", "bin"),
         ("flash", "icebreaker", "--board ice40_generic --write-flash", "bin"),
         ("load", "tangnano20k", "--cable ft2232 --write-sram", "fs"),
@@ -96,7 +99,7 @@ def test_a_dry_run_prints_the_commands_and_runs_none(desk, tmp_path, command, na
 
 @pytest.mark.parametrize("options", [(), ("--dry-run",)])
 def test_a_profile_that_does_not_fit_is_refused_first(desk, options):
-    assert "--profile small" in desk.refusal(
+    assert "--profile small-prime" in desk.refusal(
         "flash", "--board", "icebreaker", "--profile", "standard", *options
     )
     assert not desk.steps
@@ -160,9 +163,9 @@ def test_an_old_loader(desk):
         ),
         ("tangnano20k", says("Jtag frequency : requested 6.00MHz"), "chip does not"),
         ("colorlight-i5", says("JTAG init failed with: TDO is stuck at 0", 1), "chip does not"),
-        ("ulx3s", finds(0x41113043), "use --fpga 85F"),
-        ("ulx3s", finds(0x01112043), "use --fpga 45F"),
-        ("ulx3s", finds(0x21111043), "use --fpga 12F"),
+        ("ulx3s", finds(0x41113043), "build with --fpga 85F"),
+        ("ulx3s", finds(0x01112043), "build with --fpga 45F"),
+        ("ulx3s", finds(0x21111043), "build with --fpga 12F"),
         ("colorlight-i5", finds(0x41112043), "is no colorlight-i5"),
         ("tangnano20k", finds(0x0100481B), "is no tangnano20k"),
         ("ulx3s", says("some {new} words", 1), "(some {new} words)"),
@@ -183,7 +186,7 @@ def test_an_older_loader_tells_a_12f_from_a_25f_only_when_it_writes(desk):
     desk.install(detect=finds(0x01111043), write=says(mismatch, 1))
     result = desk.run("load", "--board", "ulx3s")
     assert "cannot tell a 25F from a 12F" in result.stderr
-    assert result.stderr.endswith("use --fpga 12F\n")
+    assert result.stderr.endswith("build with --fpga 12F\n")
 
 
 @pytest.mark.parametrize(
@@ -317,3 +320,68 @@ def test_each_bridge_has_its_own_baud_rates(name, made, missed):
     assert target_for(BOARDS[name], baudrate=made).baudrate == made
     with pytest.raises(BuildError, match="--baudrate"):
         target_for(BOARDS[name], baudrate=missed)
+
+
+def built_for(name, path, **options):
+    target = target_for(BOARDS[name], **options)
+    image = replace(target.image, path=path.with_suffix(target.flow.suffix))
+    image.write(b"0101\n0011\n" if name == "tangnano20k" else b"\xff\0Part: a chip\0\xff\xff\xbd\xb3\r\n")
+    return image.path
+
+
+def test_a_bitstream_from_an_earlier_build_is_loaded_and_tested_without_a_build(desk, board, tmp_path):
+    path = built_for("ulx3s", tmp_path / "from a friend")
+    assert path.read_bytes().startswith(b"\xff\0LiteCurve: ")
+    result = desk.run(
+        "load", "--board", "ulx3s", "--profile", "standard", "--bitstream", path, "--device", board
+    )
+    assert (result.stdout, desk.steps) == ("self-test passed\n", ["detect", "--write-sram"])
+
+
+def test_a_bitstream_brings_its_chip_and_its_baud_rate(desk, tmp_path):
+    path = built_for("ulx3s", tmp_path / "large", fpga="85F", baudrate=9600)
+    assert desk.run("flash", "--board", "ulx3s", "--bitstream", path, "--dry-run").stdout.splitlines() == [
+        f"openFPGALoader --board ulx3s --write-flash {path}",
+        "litecurve --baudrate 9600 selftest",
+    ]
+    assert "is a 25F, not a 85F" in desk.refusal("flash", "--board", "ulx3s", "--bitstream", path)
+    assert desk.steps == ["detect"]
+
+
+@pytest.mark.parametrize(
+    ("options", "change", "complaint"),
+    [
+        ("--board icepi-zero", bytes, "is for the ulx3s, not the icepi-zero"),
+        ("--board icebreaker", bytes, "is for the ulx3s, not the icebreaker"),
+        ("--board ulx3s --fpga 45f", bytes, "is for a 25F, not a 45F"),
+        ("--board ulx3s", lambda whole: whole[:-1], "cut short or changed"),
+        ("--board ulx3s", lambda whole: whole.replace(b"\r\n", b"\n"), "cut short or changed"),
+        ("--board ulx3s", lambda whole: whole.replace(b"25F", b"12F"), "cut short or changed"),
+        ("--board ulx3s", gzip.compress, "does not say which board"),
+        ("--board ulx3s", lambda _: b"", "does not say which board"),
+    ],
+)
+def test_a_bitstream_for_another_board_or_chip_or_a_damaged_one_is_refused(
+    desk, tmp_path, options, change, complaint
+):
+    path = built_for("ulx3s", tmp_path / "given")
+    path.write_bytes(change(path.read_bytes()))
+    assert complaint in desk.refusal("flash", *options.split(), "--bitstream", path)
+    assert not desk.steps
+
+
+def test_a_bitstream_must_keep_its_suffix_and_takes_no_option_of_a_build(desk, tmp_path):
+    path = built_for("ulx3s", tmp_path / "given")
+    for option in ("--profile=binary", "--seed=2", "--baudrate=9600"):
+        result = desk.run("load", "--board", "ulx3s", "--bitstream", path, option)
+        assert result.exit_code == 2 and "is built already" in result.stderr
+    renamed = path.rename(tmp_path / "given.bin")
+    assert "to end in .bit" in desk.refusal("load", "--board", "ulx3s", "--bitstream", renamed)
+    assert not desk.steps
+
+
+def test_a_gowins_bitstream_is_text_and_may_have_windows_line_ends(desk, tmp_path):
+    path = built_for("tangnano20k", tmp_path / "given")
+    assert path.read_text().startswith("//LiteCurve: ") and path.read_text().endswith("}\n0101\n0011\n")
+    path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+    assert desk.run("load", "--board", "tangnano20k", "--bitstream", path, "--dry-run").exit_code == 0

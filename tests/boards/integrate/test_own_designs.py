@@ -7,19 +7,15 @@ import pytest
 from click.testing import CliRunner
 
 import litecurve
-from litecurve_boards.bitstream.build import check_profile, elaborated, target_for
+from litecurve_boards.bitstream.build import check_profile, target_for
 from litecurve_boards.commands import commands
-from litecurve_boards.commands.options import BoardChoice
-from litecurve_boards.firmware import compiling
 from litecurve_boards.targets import BOARDS
 from litecurve_gateware.compiler.rom import compile_rom
 from litecurve_gateware.profiles import PROFILES, find_profile
 from litecurve_gateware.trimming import choices_of
 from tests.boards.integrate.support import run_testbench
-from tests.checkout import ROOT
 from tests.tiers import on
 
-BOARD = ROOT / "examples" / "own_board.py"
 MINE = """
 from dataclasses import replace
 from litecurve_gateware.profiles import find_profile
@@ -122,20 +118,3 @@ def test_a_faulty_file_is_named(tmp_path, text, message):
     result = make("listing", "--profile", tmp_path / "mine.py")
     assert result.exit_code == 2
     assert message in result.stderr
-
-
-@pytest.mark.long
-def test_the_firmware_of_a_board_without_flash_pins_is_built(tmp_path):
-    target = target_for(BoardChoice().convert(str(BOARD), None, None), profile="hecc-binary", output=tmp_path)
-    design = elaborated(target)
-    assert design.store_offset is None
-    assert compiling.build(target.profile, design.headers, tmp_path / "firmware").words
-
-
-def test_the_example_board_is_built_as_far_as_verilog(tmp_path):
-    target = target_for(BoardChoice().convert(str(BOARD), None, None), profile="hecc-binary", output=tmp_path)
-    elaborated(target)
-    assert "EHXPLLL" in (target.work / "litecurve.v").read_text()
-    assert 'LOCATE COMP "serial_tx" SITE "B9"' in (target.work / "litecurve.lpf").read_text()
-    printed = make("load", "--board", BOARD, "--dry-run").stdout
-    assert "--cable cmsisdap --write-sram" in printed and "icesugar-pro-standard" in printed

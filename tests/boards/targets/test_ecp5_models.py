@@ -115,6 +115,8 @@ def test_each_operand_is_signed_if_its_pin_says_so(tmp_path):
     ("cell", "parameters", "cycle", "complaint"),
     [
         ("DP16KD", widths(36, 18), {}, "widths"),
+        ("DP16KD", widths(1, 1) | {"WRITEMODE_A": '"READBEFOREWRITE"'}, {}, "only from nine bits"),
+        ("DP16KD", widths(9, 4) | {"WRITEMODE_B": '"READBEFOREWRITE"'}, {}, "only from nine bits"),
         ("DP16KD", {"REGMODE_B": '"OUTREG"'}, {}, "output registers"),
         ("DP16KD", {"CSDECODE_A": '"0b001"'}, {}, "chip select"),
         ("DP16KD", {"CLKAMUX": '"INV"'}, {}, "inverted clocks"),

@@ -8,6 +8,9 @@ import pytest
 from migen import Instance, Module, run_simulation
 
 from litecurve_boards.soc.peripherals import NoiseSampler
+from litecurve_boards.targets.families.ecp5 import ECP5
+from litecurve_boards.targets.families.gowin import GOWIN
+from litecurve_boards.targets.families.ice40 import ICE40
 from litecurve_boards.targets.parts import noise
 
 
@@ -24,7 +27,7 @@ def rings_of(lut, clock_mhz=24):
     return top, stages
 
 
-@pytest.mark.parametrize("lut", [noise.ecp5_lut, noise.ice40_lut, noise.gowin_lut])
+@pytest.mark.parametrize("lut", [ECP5.lut, ICE40.lut, GOWIN.lut])
 def test_the_rings_are_loops_of_inverters_whose_lengths_are_odd_and_share_no_factor(lut):
     top, stages = rings_of(lut)
     cells = [cell for cell in top.get_fragment().specials if isinstance(cell, Instance)]

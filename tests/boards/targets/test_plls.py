@@ -1,27 +1,20 @@
-"""Each board's PLL at every clock that a profile can get, against the limits in the PLL's model."""
+"""Each family's PLL, with the boards' crystals and with others, against the limits in the PLL's model."""
 
+import itertools
 import subprocess
+from dataclasses import replace
 
 import pytest
-from litex_boards.platforms import icebreaker as icebreaker_platform
-from litex_boards.platforms import radiona_ulx3s, sipeed_tang_nano_20k
 from migen import Instance
 
+from litecurve_boards.bitstream.build import target_for
 from litecurve_boards.bitstream.pins.executable import MODELS
-from litecurve_boards.bitstream.pins.wiring import WIRINGS
+from litecurve_boards.common.tools import BuildError
 from litecurve_boards.soc.soc import quiet_litex
-from litecurve_boards.targets import BOARDS, icebreaker, tang_nano_20k
-from litecurve_boards.targets.parts import ecp5
+from litecurve_boards.targets import BOARDS
 from litecurve_gateware.profiles import PROFILES
 
-OWN_CLOCKS_MHZ = {profile.cpu_mhz for profile in PROFILES.values()}
-CLOCKINGS = {
-    "ulx3s": lambda mhz: ecp5.Clocking(radiona_ulx3s.Platform(), None, mhz, mhz),  # the Colorlight's too
-    "icebreaker": lambda mhz: icebreaker.Clocking(icebreaker_platform.Platform(), mhz),
-    "tangnano20k": lambda mhz: tang_nano_20k.Clocking(
-        sipeed_tang_nano_20k.Platform(toolchain="apicula"), mhz
-    ),
-}
+ONE_OF_EACH_FAMILY = ("ulx3s", "icebreaker", "tangnano20k")
 CELLS = {
     "ecp5": ("EHXPLLL", ".CLKI(crystal), .RST(1'b0), .STDBY(1'b0)"),
     "ice40": ("SB_PLL40_PAD", ".PACKAGEPIN(crystal), .RESETB(1'b1)"),
@@ -29,57 +22,89 @@ CELLS = {
 }
 
 
-def settings_for(name, mhz):
-    with quiet_litex():
-        specials = CLOCKINGS[name](mhz).get_fragment().specials
-    cell, _ = CELLS[WIRINGS[name].family]
-    (pll,) = (special for special in specials if getattr(special, "of", None) == cell)
-    parameters = {item.name: item.value for item in pll.items if isinstance(item, Instance.Parameter)}
-    return {key: f'"{value}"' if isinstance(value, str) else value.value for key, value in parameters.items()}
+class Pll:
+    """That of a board, perhaps with another crystal, for a profile or a clock."""
 
+    def __init__(self, name, wanted, crystal_mhz=None):
+        board = BOARDS[name]
+        self.family, pins = board.family.name, board.pins(board.default_fpga)
+        self.crystal_mhz = pins.crystal_mhz = crystal_mhz or pins.crystal_mhz
+        profile = replace(PROFILES["small"], clock_mhz=wanted) if isinstance(wanted, int) else wanted
+        self.profile = board.family.clocking.fitted(pins, profile)
+        with quiet_litex():
+            clocking = board.family.clocking(pins, self.profile)
+            self.hz, specials = clocking.hz, clocking.get_fragment().specials
+        (cell,) = (special for special in specials if getattr(special, "of", None) == CELLS[self.family][0])
+        self.settings = {
+            item.name: f'"{item.value}"' if isinstance(item.value, str) else item.value.value
+            for item in cell.items
+            if isinstance(item, Instance.Parameter)
+        }
 
-def simulate(name, settings, folder):
-    """What the model prints: the frequency in hertz once it has locked, or its complaint."""
-    wiring = WIRINGS[name]
-    cell, pins = CELLS[wiring.family]
-    (folder / "board.v").write_text(f"""
-        module board;
-            reg crystal = 0, pll_clock = 0, soc_runs = 0;
-            reg [63:0] picoseconds = 0, pll_hz = 0, edges;
-            {cell} #({", ".join(f".{key}({value})" for key, value in settings.items())}) pll({pins});
-            initial begin
-                for (edges = 0; edges < 2100; edges = edges + 1) begin
-                    picoseconds = edges * 500000 / {wiring.crystal_mhz};
-                    #1 crystal = !crystal;
-                    #1;
+    def simulate(self, folder, **changes):
+        """What the model prints: the frequency in hertz once it has locked, or its complaint."""
+        cell, pins = CELLS[self.family]
+        settings = ", ".join(f".{key}({value})" for key, value in (self.settings | changes).items())
+        (folder / "board.v").write_text(f"""
+            module board;
+                reg crystal = 0, pll_clock = 0, soc_runs = 0;
+                reg [63:0] picoseconds = 0, pll_hz = 0, edges;
+                {cell} #({settings}) pll({pins});
+                initial begin
+                    for (edges = 0; edges < 2100; edges = edges + 1) begin
+                        picoseconds = edges * 500000.0 / {self.crystal_mhz};
+                        #1 crystal = !crystal;
+                        #1;
+                    end
+                    $display("%0d", pll_hz);
                 end
-                $display("%0d", pll_hz);
-            end
-        endmodule
-    """)
-    models = MODELS / "pll.v", MODELS / f"{wiring.family}_pll.v"
-    subprocess.run(["iverilog", "-g2012", "-o", "board", "board.v", *models], cwd=folder, check=True)
-    command = ["vvp", "-n", "board", "+lock_microseconds=1"]
-    return subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False).stdout.strip()
+            endmodule
+        """)
+        models = MODELS / "pll.v", MODELS / f"{self.family}_pll.v"
+        subprocess.run(
+            ["iverilog", "-g2012", "-s", "board", "-o", "board", "board.v", *models], cwd=folder, check=True
+        )
+        command = ["vvp", "-n", "board", "+lock_microseconds=1"]
+        return subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False).stdout.strip()
 
 
-@pytest.mark.parametrize("name", CLOCKINGS)
-@pytest.mark.parametrize("wanted", [OWN_CLOCKS_MHZ, pytest.param(range(9, 101), marks=pytest.mark.full)])
-def test_every_clock_is_made_exactly_and_within_the_chips_limits(name, wanted, tmp_path):
-    slower = [mhz for chip in BOARDS[name].chips.values() for mhz in chip.slower_mhz.values()]
-    clocks = {BOARDS[name].clock_mhz(most) for most in (*wanted, *slower)}
-    assert len(clocks) >= 3
-    for mhz in clocks:
-        assert simulate(name, settings_for(name, mhz), tmp_path) == str(mhz * 10**6)
+@pytest.mark.parametrize("name", [*ONE_OF_EACH_FAMILY, "icepi-zero"])
+def test_every_profile_that_fits_gets_an_exact_clock_within_the_chips_limits(name, tmp_path):
+    board = BOARDS[name]
+    profiles = (target_for(board, profile=each).profile for each in board.chips[board.default_fpga].profiles)
+    for profile in {profile.clock_mhz: profile for profile in profiles}.values():
+        assert Pll(name, profile).simulate(tmp_path) == str(profile.clock_mhz * 10**6)
 
 
-def test_the_cores_own_clock_and_the_cpus_are_both_exact(tmp_path, monkeypatch):
+@pytest.mark.parametrize("name", ONE_OF_EACH_FAMILY)
+@pytest.mark.parametrize(
+    ("crystals_mhz", "clocks_mhz"),
+    [
+        ((12, 24.576, 48, 100), (21, 75)),
+        pytest.param(
+            (10, 12, 12.288, 16, 19.2, 24, 25, 26, 27, 100 / 3, 40, 50, 125),
+            range(18, 101, 3),
+            marks=pytest.mark.full,
+        ),
+    ],
+)
+def test_any_crystal_gives_a_clock_that_is_known_and_never_too_fast(name, crystals_mhz, clocks_mhz, tmp_path):
+    for crystal_mhz, wanted in itertools.product(crystals_mhz, clocks_mhz):
+        pll = Pll(name, wanted, crystal_mhz)
+        assert int(pll.simulate(tmp_path)) == pytest.approx(pll.hz.core, rel=1e-4), (crystal_mhz, wanted)
+        assert pll.profile.clock_mhz - 1 <= pll.hz.core / 10**6 <= pll.profile.clock_mhz
+        assert 0.8 * min(wanted, 24) <= pll.profile.clock_mhz <= wanted, (crystal_mhz, wanted)
+
+
+@pytest.mark.parametrize("name", ONE_OF_EACH_FAMILY)
+def test_a_crystal_that_the_pll_cannot_take_is_named(name):
+    with pytest.raises(BuildError, match=r"the board's clock has 2 MHz, and its chip's PLL takes \d+ to \d+"):
+        Pll(name, 21, crystal_mhz=2)
+
+
+def test_the_cores_own_clock_and_the_cpus_are_both_exact():
     kummer = PROFILES["kummer"]
-    monkeypatch.setitem(
-        CLOCKINGS, "ulx3s", lambda mhz: ecp5.Clocking(radiona_ulx3s.Platform(), None, mhz, kummer.cpu_mhz)
-    )
-    settings = settings_for("ulx3s", kummer.clock_mhz)
-    assert simulate("ulx3s", settings, tmp_path) == str(kummer.clock_mhz * 10**6)
+    settings = Pll("ulx3s", kummer).settings
     assert kummer.clock_mhz * settings["CLKOP_DIV"] == kummer.cpu_mhz * settings["CLKOS_DIV"]
 
 
@@ -96,4 +121,4 @@ def test_the_cores_own_clock_and_the_cpus_are_both_exact(tmp_path, monkeypatch):
     ],
 )
 def test_the_model_refuses_what_is_out_of_range(name, mhz, changes, complaint, tmp_path):
-    assert complaint in simulate(name, settings_for(name, mhz) | changes, tmp_path)
+    assert complaint in Pll(name, mhz).simulate(tmp_path, **changes)

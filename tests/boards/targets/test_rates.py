@@ -19,7 +19,8 @@ HIGH = {
     "ulx3s": 3_000_000,
     "colorlight-i5": 1_000_000,
     "colorlight-i9": 1_000_000,
-    "icebreaker": 1_750_000,
+    "icepi-zero": 3_000_000,
+    "icebreaker": 1_500_000,
     "tangnano20k": 3_000_000,
 }
 BOTH = ["icebreaker", "ulx3s"]

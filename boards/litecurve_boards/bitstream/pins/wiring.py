@@ -28,11 +28,14 @@ class Wiring:
     flash: Flash
     boots_from_flash: bool = False
     high: tuple[str, ...] = ()  # outputs that must never be low
+    flash_enables: tuple[str, ...] = ()  # outputs that must be high while the flash is selected
 
     def verilog(self, soc_runs: str) -> str:
         """The module that testbench.cpp drives. `soc_runs` is an expression that must be false until the PLL locks."""
+        # For each output, when it must be high.
+        watched = dict.fromkeys(self.high, "1") | dict.fromkeys(self.flash_enables, "!flash_cs_n")
         ports = {self.crystal: "crystal"} | {
-            pin: pin for pin in ("serial_rx", "serial_tx", "trigger", *self.high)
+            pin: pin for pin in ("serial_rx", "serial_tx", "trigger", *watched)
         }
         ports |= {pin.lstrip("~"): f"led_{name}" for name, pin in self.leds.items()}
         if self.button:
@@ -41,8 +44,8 @@ class Wiring:
         flash_pins = ("cs_n", "mosi", "miso", *(() if self.family == "ecp5" else ("clk",)))
         ports |= {f"spiflash_{pin}": f"flash_{pin}" for pin in flash_pins}
         checks = (
-            f'wire {pin}; always @(posedge crystal) if (!{pin}) $fatal(1, "{pin} is low");'
-            for pin in self.high
+            f'wire {pin}; always @(posedge crystal) if ({when} && !{pin}) $fatal(1, "{pin} is low");'
+            for pin, when in watched.items()
         )
         return f"""
             module board(
@@ -74,10 +77,16 @@ WIRINGS = {
         {"status": "~user_ledg_n", "failed": "~user_ledr_n"},
         _W25Q128,
         boots_from_flash=True,
-        high=_WRITE_PROTECT_AND_HOLD,
+        flash_enables=_WRITE_PROTECT_AND_HOLD,
     ),
     "tangnano20k": Wiring(
-        "gowin", "clk27", 27, "btn0", {"passed": "~led_n0", "failed": "~led_n1", "busy": "~led_n2"}, _XT25F64B
+        "gowin",
+        "clk27",
+        27,
+        "btn0",
+        {"passed": "~led_n0", "failed": "~led_n1", "busy": "~led_n2"},
+        _XT25F64B,
+        flash_enables=_WRITE_PROTECT_AND_HOLD,
     ),
     "ulx3s": Wiring(
         "ecp5",
@@ -86,7 +95,17 @@ WIRINGS = {
         "rst",
         {"passed": "user_led0", "failed": "user_led1", "busy": "user_led2"},
         _W25Q128,
-        high=("wifi_gpio0", "earlier_wifi_gpio0", *_WRITE_PROTECT_AND_HOLD),
+        high=("wifi_gpio0", "earlier_wifi_gpio0"),
+        flash_enables=_WRITE_PROTECT_AND_HOLD,
+    ),
+    "icepi-zero": Wiring(
+        "ecp5",
+        "clk50",
+        50,
+        "~button_n",
+        {"passed": "passed_led", "failed": "failed_led", "busy": "busy_led"},
+        _W25Q128,
+        flash_enables=_WRITE_PROTECT_AND_HOLD,
     ),
     "colorlight-i5": Wiring("ecp5", "clk25", 25, None, {"status": "~user_led_n"}, _PROTECTED_GD25Q16),
     "colorlight-i9": Wiring("ecp5", "clk25", 25, None, {"status": "~user_led_n"}, _W25Q64),

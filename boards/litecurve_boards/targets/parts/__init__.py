@@ -1,1 +1,1 @@
-"""The parts that boards share: clocks, resets, lights, the noise source and USB bridges."""
+"""The parts that boards share: resets, lights, the flash, the noise source and USB bridges."""

@@ -45,7 +45,6 @@ class FlashRom(LiteXModule):
 
         nibble = Signal(4, name="flash_nibble")
         pads.cs_n.reset = 1
-        self.comb += pads.wp.eq(1), pads.hold.eq(1)
         self.sync += [
             If(~loaded, time.eq(time + 1)),
             pads.cs_n.eq(~selected),

@@ -21,22 +21,6 @@ LEAST_SAMPLE_MICROSECONDS = 10  # jitter grows with time, whatever the clock is
 _NAND, _INVERTER = C(0x7777, 16), C(0x5555, 16)
 
 
-def ecp5_lut(name: str, table: C, a: Signal, b: Expression, out: Signal) -> Instance:
-    return Instance("LUT4", name=name, p_INIT=table, i_A=a, i_B=b, i_C=0, i_D=0, o_Z=out, attr={"keep"})
-
-
-def ice40_lut(name: str, table: C, a: Signal, b: Expression, out: Signal) -> Instance:
-    return Instance(
-        "SB_LUT4", name=name, p_LUT_INIT=table, i_I0=a, i_I1=b, i_I2=0, i_I3=0, o_O=out, attr={"keep"}
-    )
-
-
-def gowin_lut(name: str, table: C, a: Signal, b: Expression, out: Signal) -> Instance:
-    return Instance(
-        "LUT4", name=name, p_INIT=table, i_I0=a, i_I1=b, i_I2=0, i_I3=0, o_F=out, attr={("keep", "true")}
-    )
-
-
 class RingOscillators(Module):
     """Offers `sampler` a sample every 2^n cycles: the parity of every ring in each of those cycles.
 
@@ -47,7 +31,7 @@ class RingOscillators(Module):
     """
 
     def __init__(self, sampler: NoiseSampler, lut: Lut, running: Expression, clock_mhz: int) -> None:
-        levels = [self._ring(length, running, lut) for length in RING_LENGTHS]
+        self.levels = levels = [self._ring(length, running, lut) for length in RING_LENGTHS]
 
         timer = Signal((LEAST_SAMPLE_MICROSECONDS * clock_mhz - 1).bit_length(), name="sample_timer")
         self.sync += [

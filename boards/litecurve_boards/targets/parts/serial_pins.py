@@ -20,11 +20,9 @@ class SerialPins(Phy):
     then goes on with that same byte at the boot rate, so a host that knows no other rate loses nothing.
     """
 
-    def __init__(self, pads: Any, clock_mhz: int, rates: Rates) -> None:
+    def __init__(self, pads: Any, clock_hz: float, rates: Rates) -> None:
         super().__init__(rates)
-        self._boot, self._high = (
-            rate / (clock_mhz * 10**6) for rate in (rates.boot, rates.high or rates.boot)
-        )
+        self._boot, self._high = (rate / clock_hz for rate in (rates.boot, rates.high or rates.boot))
         self._phase_bits = _STEP_BITS + int(1 / self._boot).bit_length() - 1
         self._step = Mux(self.is_high, *(round(x * 2**self._phase_bits) for x in (self._high, self._boot)))
         self._send(pads.tx)

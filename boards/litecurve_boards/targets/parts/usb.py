@@ -38,6 +38,9 @@ ULX3S_USB = UsbLink(
     ("--board", "ulx3s"), partial(_ftdi_baudrate, 3e6), 3_000_000, "ulx3s", user_image_offset=0x200000
 )
 
+# Wired like the ULX3S. The loader knows this board's own name only from version 1.0.
+ICEPI_ZERO_USB = replace(ULX3S_USB, bridge="icepi-zero", user_image_offset=None)
+
 # A DAPLink, which buffers only 512 bytes. The flash is sold locked, and the loader locks it again afterwards.
 COLORLIGHT_I5_USB = UsbLink(
     ("--board", "colorlight-i5"),

@@ -77,6 +77,8 @@ module DP16KD #(
         if (CLKAMUX != "CLKA" || CLKBMUX != "CLKB") $fatal(1, "%m: inverted clocks are not modelled");
         if (WRITEMODE_A != "NORMAL" && WRITEMODE_A != "WRITETHROUGH" && WRITEMODE_A != "READBEFOREWRITE")
             $fatal(1, "%m: this write mode is not modelled");
+        if (DATA_WIDTH_A < 9 && WRITEMODE_A == "READBEFOREWRITE" || DATA_WIDTH_B < 9 && WRITEMODE_B == "READBEFOREWRITE")
+            $fatal(1, "%m: the data sheet allows read-before-write only from nine bits up");
         // Each 20 bits hold two bytes.
         for (i = 0; i < 2048; i = i + 1) memory[i] = contents[i / 2 * 20 + i % 2 * 9 +: 9];
     end

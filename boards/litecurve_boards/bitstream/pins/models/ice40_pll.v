@@ -16,3 +16,11 @@ module SB_PLL40_PAD #(
         .OUTPUT_LEAST_MHZ(16), .OUTPUT_MOST_MHZ(275)
     ) pll (.reference(PACKAGEPIN), .reset(!RESETB), .clock(PLLOUTGLOBAL), .locked(LOCK));
 endmodule
+
+module SB_PLL40_2_PAD #(parameter FEEDBACK_PATH = "SIMPLE", DIVR = 0, DIVF = 0, DIVQ = 0, FILTER_RANGE = 0) (
+    input PACKAGEPIN, RESETB,
+    output PLLOUTGLOBALA, PLLOUTGLOBALB, LOCK
+);
+    assign PLLOUTGLOBALA = PACKAGEPIN;
+    SB_PLL40_PAD #(FEEDBACK_PATH, DIVR, DIVF, DIVQ, FILTER_RANGE) single (.PLLOUTGLOBAL(PLLOUTGLOBALB), .*);
+endmodule

@@ -1,11 +1,12 @@
-"""What `kummer` needs of the ECP5's flow. test_netlists.py runs a whole netlist that has had these rewrites."""
+"""The ECP5 flow's rewrites of RAMs. test_netlists.py runs whole netlists that have had them."""
 
 import copy
 
 import pytest
 
 from litecurve_boards.flows.ecp5 import in_whole_digits
-from litecurve_boards.flows.ecp5_fast_clock import absorb_registers, copy_addresses
+from litecurve_boards.flows.ecp5_fast_clock import copy_addresses
+from litecurve_boards.flows.ecp5_rams import absorb_registers, allow_write_modes
 from litecurve_boards.soc.elaboration import RomFile
 
 CLOCK, WORD, HELD, OTHER = 2, 3, 4, 5
@@ -40,6 +41,22 @@ def test_a_rom_of_66_bits_reaches_ecpbram_in_whole_digits_with_no_constant_colum
     assert {len(line) for line in old + new} == {17}
     assert [int(a, 16) ^ int(b, 16) for a, b in zip(old, new, strict=True)] == rom.padded([1, 2**65])
     assert {int(line, 16) >> 66 for line in old} == {0, 1, 2, 3}
+
+
+@pytest.mark.parametrize(
+    ("width", "asked", "mode"),
+    [
+        (1, "READBEFOREWRITE", "NORMAL"),
+        (4, "READBEFOREWRITE", "NORMAL"),
+        (4, "WRITETHROUGH", "WRITETHROUGH"),
+        (9, "READBEFOREWRITE", "READBEFOREWRITE"),
+    ],
+)
+def test_no_port_under_nine_bits_reads_before_it_writes(width, asked, mode):
+    settings = {f"DATA_WIDTH_{port}": f"{width:032b}" for port in "AB"}
+    ram = cell("DP16KD", settings | {"WRITEMODE_A": asked, "WRITEMODE_B": asked})
+    allow_write_modes(module(ram=ram))
+    assert (ram["parameters"]["WRITEMODE_A"], ram["parameters"]["WRITEMODE_B"]) == (mode, mode)
 
 
 def test_a_block_ram_takes_in_a_plain_flip_flop():

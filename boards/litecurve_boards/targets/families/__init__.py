@@ -1,0 +1,1 @@
+"""What all boards with one family of chips share: the tools, the PLL and the LUT."""
