@@ -12,6 +12,27 @@ def means_busy(error: Exception) -> bool:
     return _number(error) in (errno.EBUSY, errno.EWOULDBLOCK) or "PermissionError(13" in str(error)
 
 
+def means_bad_rate(error: Exception) -> bool:
+    """With glibc 2.42 or later, pyserial 3.5 gets EINVAL for every rate that termios does not list."""
+    if type(error) is OSError and not error.filename:  # from termios, and not from opening the file
+        return error.errno == errno.EINVAL
+    return bool(re.search("custom baud rate|non-standard baudrates", str(error)))
+
+
+def bad_rate(address: str, baudrate: int) -> str:
+    return (
+        f"this system cannot set {address} to {baudrate} baud; build the bitstream for a standard rate, "
+        "such as 115200 or 1000000, and give the same --baudrate here"
+    )
+
+
+def stays_slow(name: str, high: int, boot: int, error: OSError) -> str:
+    return (
+        f"this system cannot set {name} to {high} baud ({error}), so it stays at {boot}; "
+        "load a newer bitstream, or give --keep-baudrate to skip the attempt"
+    )
+
+
 def not_opened(address: str, error: Exception) -> str:
     number = _number(error)
     if number in (errno.EACCES, errno.EPERM):
@@ -25,6 +46,8 @@ def not_opened(address: str, error: Exception) -> str:
         return f"there is no port {address}, so its simulator has ended; `litecurve sim` starts another"
     if number in (errno.ENOENT, errno.ENODEV, errno.ENXIO) or "FileNotFoundError" in str(error):
         return f"there is no port {address}; plug the board in, and see `litecurve doctor` for the ports"
+    if number == errno.EIO:
+        return f"{address} has failed ({error}); unplug the device and plug it in again"
     if number == errno.ECONNREFUSED:
         return f"nothing listens at {address}; start a device there with `litecurve sim --tcp PORT`"
     return f"cannot open {address} ({error}); name a serial port, a pyserial URL or `sim`"

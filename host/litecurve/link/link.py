@@ -81,7 +81,7 @@ class Link:
         With `may_rise`, the link uses the device's high baud rate whenever that works.
         """
         self._port = port
-        self._rate = Rate(port, may_rise)
+        self._rate = Rate(port, name, may_rise)
         self._clock = clock
         self._name = name
         self._give_up_after = patience * GIVE_UP_AFTER_SILENCE

@@ -4,7 +4,7 @@ import contextlib
 import os
 import sys
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import serial
@@ -13,6 +13,13 @@ from serial.tools.list_ports_common import ListPortInfo
 
 from litecurve.errors import BusyError, LinkError
 from litecurve.link import advice
+
+if sys.platform == "win32":
+    _TERMIOS_ERRORS = ()
+else:
+    import termios
+
+    _TERMIOS_ERRORS = (termios.error,)
 
 MAX_BAUDRATE = 12_000_000
 _POLL_SECONDS = 0.02
@@ -84,12 +91,19 @@ def open_port(address: str, baudrate: int) -> serial.SerialBase:
     if not isinstance(baudrate, int) or not 0 < baudrate <= MAX_BAUDRATE:
         raise LinkError(f"the baud rate must be a whole number from 1 to {MAX_BAUDRATE}, not {baudrate!r}")
     try:
-        port = _opener(address)(
-            address, baudrate=baudrate, timeout=_POLL_SECONDS, write_timeout=_WRITE_SECONDS, exclusive=True
-        )
-    except (OSError, ValueError) as error:
+        with _as_os_errors():
+            port = _opener(address)(
+                address,
+                baudrate=baudrate,
+                timeout=_POLL_SECONDS,
+                write_timeout=_WRITE_SECONDS,
+                exclusive=True,
+            )
+    except (OSError, ValueError, NotImplementedError) as error:
         if advice.means_busy(error):
             raise BusyError(advice.busy(address)) from None
+        if advice.means_bad_rate(error):
+            raise LinkError(advice.bad_rate(address, baudrate)) from None
         raise LinkError(advice.not_opened(address, error)) from None
     # FTDI bridges otherwise hold a short reply for 16 ms. Other ports have no such mode.
     with contextlib.suppress(AttributeError, NotImplementedError, ValueError):
@@ -98,18 +112,27 @@ def open_port(address: str, baudrate: int) -> serial.SerialBase:
     return port
 
 
-def set_baudrate(port: serial.SerialBase, baudrate: int) -> bool:
-    """Whether the port took it. Even if not, `port.baudrate` is that rate from now on."""
+def set_baudrate(port: serial.SerialBase, baudrate: int) -> None:
+    """Raises OSError unless the port takes it. Even then, `port.baudrate` is that rate from now on."""
     try:
-        port.baudrate = baudrate
-    except Exception:  # each system has its own, and that of `termios` is no OSError
-        return False
-    return True
+        with _as_os_errors():
+            port.baudrate = baudrate
+    except (ValueError, NotImplementedError) as error:
+        raise OSError(str(error)) from None
 
 
 def read_available(port: serial.SerialBase) -> bytes:
     """What has arrived, after a short wait for the first byte."""
     return port.read(max(1, port.in_waiting))  # type: ignore[attr-defined]
+
+
+@contextlib.contextmanager
+def _as_os_errors() -> Iterator[None]:
+    """pyserial lets `termios.error` through when it configures or flushes a port, and that is no OSError."""
+    try:
+        yield
+    except _TERMIOS_ERRORS as error:
+        raise OSError(*error.args) from None
 
 
 def _opener(address: str) -> Callable[..., serial.SerialBase]:

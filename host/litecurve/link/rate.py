@@ -4,12 +4,13 @@ The boot rate always works, as the device returns to it on hearing the first fla
 simply repeats its request at the boot rate, and neither side needs a timer.
 """
 
+import logging
 import math
 from collections.abc import Callable
 
 import serial
 
-from litecurve.link import ports
+from litecurve.link import advice, ports
 
 # In requests. Each failure may cost half a second, so a line that keeps failing is tried ever more rarely.
 FIRST_PAUSE = 16
@@ -23,8 +24,9 @@ _RATE_BYTES = 4
 class Rate:
     """A port's baud rate. It must be at the boot rate to begin with."""
 
-    def __init__(self, port: serial.SerialBase, may_rise: bool) -> None:
+    def __init__(self, port: serial.SerialBase, name: str, may_rise: bool) -> None:
         self._port = port
+        self._name = name
         self._boot = port.baudrate
         self._requests = 0  # since the last change
         self._pause = 0 if may_rise else math.inf
@@ -47,8 +49,14 @@ class Rate:
     def _rise(self, ask: Callable[[bool], bytes], sleep: Callable[[float], None]) -> None:
         high = int.from_bytes(ask(True)[:_RATE_BYTES])
         self._requests = 0
-        if not self._boot < high <= ports.MAX_BAUDRATE or not ports.set_baudrate(self._port, high):
+        if not self._boot < high <= ports.MAX_BAUDRATE:
             self._lower(math.inf)
+            return
+        try:
+            ports.set_baudrate(self._port, high)
+        except OSError as error:
+            self._lower(math.inf)  # this raises if the port has gone; if not, the boot rate still works
+            logging.getLogger("litecurve").warning(advice.stays_slow(self._name, high, self._boot, error))
             return
         sleep(_SETTLE_SECONDS)
         device_is_high = ask(False)[_RATE_BYTES:].startswith(b"\1")

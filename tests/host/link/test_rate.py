@@ -61,7 +61,7 @@ def test_a_device_with_no_high_rate_is_asked_once(high):
     assert (set(board.rates(200)), board.attempts) == ({DEFAULT_BAUDRATE}, 201)
 
 
-def test_a_port_that_refuses_the_rate_is_asked_once():
+def test_a_port_that_refuses_the_rate_is_asked_once_and_named(caplog):
     class Refusing(Board):
         def __setattr__(self, name, value):
             super().__setattr__(name, value)  # first, as pyserial does
@@ -70,6 +70,10 @@ def test_a_port_that_refuses_the_rate_is_asked_once():
 
     board = Refusing()
     assert (set(board.rates(200)), board.attempts) == ({DEFAULT_BAUDRATE}, 201)
+    (warning,) = caplog.messages
+    assert (
+        f"cannot set COM9 to {HIGH} baud (Failed to set custom baud rate), so it stays at 115200" in warning
+    )
 
 
 @pytest.mark.parametrize("chatter", [b"", b"noise", b"no" + bytes([FLAG]) + b"ise"])
