@@ -8,10 +8,11 @@ from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 
 import litecurve
-from litecurve import InvalidKeyError, InvalidSignatureError
+from litecurve import InvalidKeyError
 from litecurve.curves import reference
 from litecurve.curves.encoding import encode_public
 from litecurve.link.protocol import Command, Status
+from tests.system.verifying import accepts
 from tests.tiers import on
 
 CURVE = litecurve.load_curve("Ed25519")
@@ -26,14 +27,6 @@ def torsion():
     multiples = (reference.scalar_mult(CURVE, CURVE.n, point) for point in points)
     first = next(t for t in multiples if reference.scalar_mult(CURVE, 4, t) != reference.identity(CURVE))
     return [reference.scalar_mult(CURVE, k, first) for k in range(8)]
-
-
-def accepts(device, public, signature, message):
-    try:
-        device.verify(CURVE, public, signature, message)
-    except InvalidSignatureError:
-        return False
-    return True
 
 
 @pytest.mark.parametrize(
@@ -55,7 +48,7 @@ def test_signatures_have_openssls_bytes(connect, profile, sizes):
         signature = key.sign(message)
         key.erase()
         assert signature == theirs.sign(message)
-        assert accepts(device, theirs.public_key().public_bytes_raw(), signature, message)
+        assert accepts(device, CURVE, theirs.public_key().public_bytes_raw(), signature, message)
 
 
 def test_a_changed_signature_is_refused(device):
@@ -63,7 +56,7 @@ def test_a_changed_signature_is_refused(device):
     unreduced = (int.from_bytes(signature[32:], "little") + CURVE.n).to_bytes(32, "little")
     negated = signature[:31] + bytes([signature[31] ^ 0x80]) + signature[32:]
     for changed in (signature[:32] + unreduced, negated, signature[:32] + bytes(32)):
-        assert not accepts(device, PUBLIC, changed, b"message")
+        assert not accepts(device, CURVE, PUBLIC, changed, b"message")
 
 
 def test_a_bad_public_key_is_named(device):
@@ -94,7 +87,7 @@ def test_a_key_with_a_part_of_small_order_gets_openssls_verdicts(device):
             expected = Ed25519PublicKey.from_public_bytes(public).verify(signature, b"") is None
         except InvalidSignature:
             expected = False
-        assert accepts(device, public, signature, b"") == expected
+        assert accepts(device, CURVE, public, signature, b"") == expected
         verdicts.add(expected)
     assert verdicts == {False, True}
 

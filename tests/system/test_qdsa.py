@@ -3,7 +3,7 @@
 import pytest
 
 import litecurve
-from litecurve import DeviceError, Divisor, InvalidKeyError, InvalidSignatureError, UnsupportedError
+from litecurve import DeviceError, Divisor, InvalidKeyError, UnsupportedError
 from litecurve.curves import qdsa, reference
 from litecurve.link import wire
 from litecurve.link.protocol import ID_BYTES, Command, Status
@@ -11,6 +11,7 @@ from litecurve_boards.sim.seeded_soc import seeded_soc
 from tests import stores, vectors
 from tests.flashed import flash_with, powered
 from tests.system.test_countermeasures import pieces
+from tests.system.verifying import accepts
 from tests.tiers import on
 
 CURVE = litecurve.load_curve("qDSA")
@@ -20,14 +21,6 @@ SCALAR = CURVE.family.scalar_of(SEED)
 SPECIAL = {case["case"]: case for case in vectors.qdsa_special()}
 SOME, ALL = slice(1, 2), slice(None)
 CASES = [on("standard", SOME), on("standard", ALL, long=True), on("fast", SOME), on("wide", SOME)]
-
-
-def accepts(device, public, signature, message):
-    try:
-        device.verify(CURVE, public, signature, message)
-    except InvalidSignatureError:
-        return False
-    return True
 
 
 @pytest.mark.parametrize(("profile", "part"), CASES)
@@ -48,8 +41,8 @@ def test_signatures_verify_both_ways(connect, profile, part):
         own = key.sign(message)
         key.erase()
         assert len(own) == 64 and qdsa.is_valid(CURVE, public, own, message)
-        assert accepts(device, public, case["signature"], message)
-        assert not accepts(device, public, case["signature"], message + b".")
+        assert accepts(device, CURVE, public, case["signature"], message)
+        assert not accepts(device, CURVE, public, case["signature"], message + b".")
 
 
 def test_an_s_out_of_range_and_a_commitment_that_is_no_point_are_refused(device):
@@ -61,7 +54,7 @@ def test_an_s_out_of_range_and_a_commitment_that_is_no_point_are_refused(device)
         for name in ("general, twist", "identity")
     ]
     for signature in changed:
-        assert not accepts(device, case["public"], signature, case["message"])
+        assert not accepts(device, CURVE, case["public"], signature, case["message"])
 
 
 def test_a_key_of_the_twist_or_outside_the_subgroup_is_refused(device, full):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from litecurve.device import logins
 from litecurve.device.capabilities import Capabilities
 from litecurve.device.logins import Login
-from litecurve.device.records import State, StoreError
+from litecurve.device.records import State, StatusError, StoreError
 from litecurve.errors import (
     DeviceError,
     InvalidCurveError,
@@ -52,12 +52,8 @@ class CutShortError(LinkError, DeviceError):
     """A write failed, and yet it has taken effect or may have. The message says which, and how to tell."""
 
 
-class SlotError(DeviceError):
-    """No slot is free, or a key is no longer in its slot. `status` says which."""
-
-    def __init__(self, message: str, status: Status | None = None) -> None:
-        super().__init__(message)
-        self.status = status
+class SlotError(StatusError):
+    """No slot is free, or a key is no longer in its slot."""
 
 
 class Change(NamedTuple):
@@ -77,9 +73,8 @@ class Connection:
         self.link = link
         self._logins = [login]  # in a list, which the goodbye can hold without keeping this object alive
         self._thread = threading.local()
-        self._kept_curves: dict[
-            bytes, bytes
-        ] = {}  # by description, the id of the verification that brought each
+        # By description, the id of the verification that brought each.
+        self._kept_curves: dict[bytes, bytes] = {}
         self.close: Callable[[], object] = lambda: None
         self._goodbye = contextlib.ExitStack()
         self.capabilities = known or Capabilities(self._say_hello())
@@ -115,10 +110,7 @@ class Connection:
         request_id: bytes | None = None,
     ) -> bytes:
         """The reply's body. A refusal names the `subject`."""
-        reply = self._send(command, body, self._proof(command, body), message, request_id)
-        if reply.status is not Status.OK:
-            raise _refusal(reply.status, subject)
-        return reply.body
+        return _accepted(self._send(command, body, self._proof(command, body), message, request_id), subject)
 
     def challenge(
         self, command: Command, body: bytes, subject: str, digest: bytes, challenge: Callable[[bytes], bytes]
@@ -128,9 +120,7 @@ class Connection:
             self.link, command, body, digest, challenge, self._proof(command, body)
         )
         self._thread.timing = reply.timing
-        if reply.status is not Status.OK:
-            raise _refusal(reply.status, subject)
-        return reply.body
+        return _accepted(reply, subject)
 
     def verify(self, description: bytes, body: bytes, subject: str, message: bytes) -> None:
         """The curve's description is most of the request, so it is sent only if the device does not have it."""
@@ -141,8 +131,7 @@ class Connection:
             if reply is None or reply.status is Status.CURVE_NOT_KEPT:
                 name = self._kept_curves[description] = self.link.next_id()
                 reply = self._send(Command.VERIFY, description + body, b"", message, name)
-        if reply.status is not Status.OK:
-            raise _refusal(reply.status, subject)
+        _accepted(reply, subject)
 
     def write(
         self, command: Command, body: bytes, subject: str, change: Change, request_id: bytes | None = None
@@ -236,6 +225,13 @@ def _say_goodbye(link: Link, current: list[Login]) -> None:
     """Ends the connection's own login, and makes the device forget its last reply, which may hold a secret."""
     (login,) = current
     link.send_last(Command.GOODBYE, login.token or b"" if login.keeper == "connection" else b"")
+
+
+def _accepted(reply: Reply, subject: str) -> bytes:
+    """The reply's body, unless it is a refusal."""
+    if reply.status is not Status.OK:
+        raise _refusal(reply.status, subject)
+    return reply.body
 
 
 def _refusal(status: Status, subject: str) -> LiteCurveError:

@@ -28,12 +28,16 @@ _FIELDS = struct.Struct(f"<{1 + KEY_ID_BYTES}pBH")
 _STATUSES = {status.code: status for status in Status}
 
 
-class StoreError(DeviceError):
-    """The key store refused. `status` says why, for code that must tell the reasons apart."""
+class StatusError(DeviceError):
+    """A refusal whose `status` says why, for code that must tell the reasons apart."""
 
     def __init__(self, message: str, status: Status | None = None) -> None:
         super().__init__(message)
         self.status = status
+
+
+class StoreError(StatusError):
+    """The key store refused."""
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """The stored keys: sealed in the board's flash, under a passphrase."""
 
 import contextlib
-import functools
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -175,7 +174,7 @@ class Store:
 
     def find(self, label: str) -> Entry:
         label, entries = records.checked_label(label), self.entries()
-        if found := next((entry for entry in entries if entry.label == label), None):
+        if found := _labelled(entries, label):
             return found
         if label.isdecimal():
             slots = f"a slot is an int, and this device has slots 0 to {self._connection.capabilities.slot_count - 1}"
@@ -207,14 +206,13 @@ class Store:
         description = wire.pack_curve(curve, for_keys=True)
         body = records.pack_names(label, key_id) + bytes([bits | OVERWRITE * bool(overwrite)]) + description
         command = Command.STORE_GENERATE if private is None else Command.STORE_IMPORT
-        labelled = functools.partial(self._labelled, label)
         with self._connection.link.held():
-            old = labelled()
+            old = _labelled(self.entries(), label)
             change = Change(
                 f"the key labelled {label!r}",
                 "replaced" if old and overwrite else "made",
                 "`litecurve pubkey --label` shows which key has that label",
-                lambda: labelled() not in (old, None),
+                lambda: _labelled(self.entries(), label) not in (old, None),
             )
             reply = self._connection.write(
                 command, body + (private or b""), f"new {curve.name} key labelled {label!r}", change
@@ -223,9 +221,6 @@ class Store:
                 return self.key(self.find(label))
         record = Record(label, key_id, bits, private is None, reply[HANDLE_BYTES:], description)
         return Key(self._connection, reply[:HANDLE_BYTES], curve, record)
-
-    def _labelled(self, label: str) -> Entry | None:
-        return next((entry for entry in self.entries() if entry.label == label), None)
 
     def _sealing_key(self, passphrase: Passphrase, state: State | None = None) -> bytes:
         secret = logins.passphrase_bytes(passphrase)
@@ -247,6 +242,10 @@ class Store:
             self._log_in(sealing_key)
             return True
         return False
+
+
+def _labelled(entries: list[Entry], label: str) -> Entry | None:
+    return next((entry for entry in entries if entry.label == label), None)
 
 
 @contextlib.contextmanager

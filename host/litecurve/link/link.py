@@ -178,15 +178,14 @@ class Link:
             if now >= retry_at:
                 if attempts == MAX_ATTEMPTS:
                     break
-                if attempts:
+                is_repeat = attempts > 0
+                if is_repeat:
                     self._rate.fall_back()
                 # Repeats would fill the line of a device that is at work, or slow to take in a long frame.
-                if is_at_work or (attempts and len(frame) > _SHORT_FRAME_BYTES):
+                if is_at_work or (is_repeat and len(frame) > _SHORT_FRAME_BYTES):
                     silence = min(2 * silence, SLOWEST_RETRY)
                 on_wire = 10 * len(frame) / self._port.baudrate
-                # If they have filled it all the same, only silence tells whether the device has stopped.
-                with contextlib.suppress(*[serial.SerialTimeoutException] * bool(attempts)):
-                    self._port.write(frame)
+                self._write(frame, is_repeat)
                 attempts += 1
                 sent = now + on_wire
                 retry_at = sent + silence
@@ -201,9 +200,8 @@ class Link:
                 damaged = content is None or _is_complaint(content)
                 if damaged:
                     silence = RETRY_AFTER_SILENCE
-                elif content and _is_reply_to(
-                    self._answered_id, content
-                ):  # it is still at the last one's repeats
+                elif content and _is_reply_to(self._answered_id, content):
+                    # The device is still answering the repeats of the last request.
                     alive, silence = now, min(2 * silence, SLOWEST_RETRY)
                 retry_at = max(sent, now) + (RETRY_AFTER_DAMAGE if damaged else silence)
             is_at_work = decoder.flags_in_a_row > bool(decoder.latest)  # one more than ends a frame
@@ -216,6 +214,14 @@ class Link:
         if answered and attempts == MAX_ATTEMPTS:
             raise LinkError(advice.too_damaged(self._name))
         raise LinkError(advice.no_answer(self._name, self._port.baudrate, heard))
+
+    def _write(self, frame: bytes, is_repeat: bool) -> None:
+        try:
+            self._port.write(frame)
+        except serial.SerialTimeoutException:
+            # If repeats have filled the line, only silence tells whether the device has stopped.
+            if not is_repeat:
+                raise
 
     def _parse(self, content: bytes, request_id: bytes) -> Reply | None:
         """The reply, if this frame is the one to our request."""
