@@ -40,6 +40,8 @@ LONG_TESTS = (
     *TESTS,
     Tool("/usr/include/mbedtls/ecdh.h", "libmbedtls-dev"),
     Tool("/usr/lib*/*/engines-3/pkcs11.so", "libengine-pkcs11-openssl"),
+    Tool("meson", "meson"),  # with Ninja, for the libc of LiteX's BIOS
+    Tool("ninja", "ninja-build"),
     Tool("valgrind", "valgrind"),
     Tool("jarsigner", "default-jdk-headless"),
     Tool("certutil", "libnss3-tools"),
