@@ -13,6 +13,7 @@ from litecurve_gateware.rtl.sha512 import Sha512Unit
 
 MODULE = "litecurve"
 SHA512_MODULE = f"{MODULE}_sha512"
+TESTBENCH_MODULE = f"{MODULE}_tb"
 # Verilator's warnings that follow from how Migen writes Verilog.
 _WAIVERS = {
     "WIDTH": "operands are extended and results truncated implicitly",

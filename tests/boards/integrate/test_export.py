@@ -173,6 +173,7 @@ def test_a_second_export_gives_the_same_bytes_and_keeps_the_users_files(original
     assert after.pop("driver/mine.c") == b"mine"
     assert {name for name in before | after if before.get(name) != after.get(name)} == {
         "litecurve_tb.v",
+        "litecurve.core",
         ".litecurve.json",
     }
     assert "litecurve_tb.v" not in after
