@@ -1,25 +1,23 @@
 /* Alice and Bob agree on a secret, on the genus-2 curve g2-b83. */
-#include "csr.h"
+#include "agreement.h"
+
+#include <generated/mem.h>
+
 #include "litecurve.h"
 #include "litecurve_curves.h"
-#include "mem.h"
-
-#define CSR(name) (*(volatile uint32_t *)CSR_##name##_ADDR)
 
 /* Real keys come from a random source: see litecurve_generate_private. */
 static const uint8_t alice[LITECURVE_MAX_PRIVATE_BYTES] = "\0Alice's example key!";
 static const uint8_t bob[LITECURVE_MAX_PRIVATE_BYTES] = "\0Bob's key, no better";
 
-static void put(char character) {
-    while (CSR(UART_TXFULL)) {
+static void print(const char *text) {
+    while (*text != '\0') {
+        put(*text++);
     }
-    CSR(UART_RXTX) = (uint8_t)character;
 }
 
-static void print(const char *label, const uint8_t *bytes, size_t size) {
-    while (*label != '\0') {
-        put(*label++);
-    }
+static void print_hex(const char *label, const uint8_t *bytes, size_t size) {
+    print(label);
     for (size_t i = 0; i < size; i++) {
         put("0123456789abcdef"[bytes[i] >> 4]);
         put("0123456789abcdef"[bytes[i] & 15]);
@@ -35,9 +33,9 @@ static const uint32_t *draw(uint32_t *random) {
     return random;
 }
 
-static litecurve_status agree(const char *label, litecurve_core *core, const litecurve_curve *curve,
+static litecurve_status agree(litecurve_core *core, uint8_t *secret, const litecurve_curve *curve,
                               const uint8_t *own_key, const uint8_t *peers_key) {
-    uint8_t peer[LITECURVE_MAX_ELEMENT_BYTES], secret[LITECURVE_MAX_ELEMENT_BYTES];
+    uint8_t peer[LITECURVE_MAX_ELEMENT_BYTES];
     uint32_t random[LITECURVE_MAX_RANDOM_WORDS];
     /* The peer would do this, and send the result. */
     litecurve_blind_next(core, draw(random));
@@ -46,33 +44,43 @@ static litecurve_status agree(const char *label, litecurve_core *core, const lit
         litecurve_blind_next(core, draw(random));
         status = litecurve_raw_shared_secret(core, secret, curve, own_key, peer, false);
     }
-    if (status == LITECURVE_OK) {
-        print(label, secret, curve->secret_bytes); /* a real program hands it to a KDF */
-    }
-    litecurve_wipe(secret, sizeof secret);
     return status;
 }
 
-int main(void) {
+/* A real program hands its secret to a KDF, and never prints it. */
+static bool show_and_compare(const uint8_t *alices, const uint8_t *bobs, size_t size) {
+    bool match = true;
+    for (size_t i = 0; i < size; i++) {
+        match &= alices[i] == bobs[i];
+    }
+    print_hex("Alice ", alices, size);
+    print_hex("Bob   ", bobs, size);
+    print(match ? "The secrets match\n" : "The secrets differ\n");
+    return match;
+}
+
+bool run_agreement(void) {
     static const uint8_t description[] = LITECURVE_CURVE_G2_B83;
     litecurve_core core;
     litecurve_curve curve;
+    uint8_t secrets[2][LITECURVE_MAX_ELEMENT_BYTES];
 
     litecurve_status status = litecurve_init(&core, (void *)LITECURVE_BASE, NULL, NULL);
     if (status == LITECURVE_OK) {
         status = litecurve_parse_curve(&curve, description, sizeof description);
     }
     if (status == LITECURVE_OK) {
-        status = agree("Alice ", &core, &curve, alice, bob);
+        status = agree(&core, secrets[0], &curve, alice, bob);
     }
     if (status == LITECURVE_OK) {
-        status = agree("Bob   ", &core, &curve, bob, alice);
+        status = agree(&core, secrets[1], &curve, bob, alice);
     }
-    put((char)(0x80 | status)); /* ends the simulation */
-    for (;;) {
-        (void)CSR(UART_TXFULL); /* an empty loop's fetches would keep that write off the bus */
+    bool match = false;
+    if (status == LITECURVE_OK) {
+        match = show_and_compare(secrets[0], secrets[1], curve.secret_bytes);
+    } else {
+        print_hex("The driver failed with status 0x", &(uint8_t){(uint8_t)status}, 1);
     }
+    litecurve_wipe(secrets, sizeof secrets);
+    return match;
 }
-
-/* Nothing has a variable outside the stack, so this is all the start-up. */
-__attribute__((naked, section(".start"))) void _start(void) { __asm__("la sp, _stack_top; j main"); }

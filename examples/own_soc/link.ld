@@ -1,4 +1,4 @@
-INCLUDE regions.ld
+INCLUDE generated/regions.ld
 ENTRY(_start)
 
 SECTIONS {

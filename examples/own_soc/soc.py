@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from typing import Any
 
 from litex.build.generic_platform import GenericPlatform, Pins, Subsignal
 from litex.soc.integration import export
@@ -26,47 +27,58 @@ SERIAL = {
 PINS = [("clk", 0, Pins(1)), ("serial", 0, *(Subsignal(name, Pins(bits)) for name, bits in SERIAL.items()))]
 
 
+class Simulation(GenericPlatform):
+    """Stands in for a board: where that builds a bitstream, this builds a simulator."""
+
+    def __init__(self) -> None:
+        super().__init__("simulation", PINS, name="top")
+
+    def build(self, soc: SoCCore, build_dir: str | Path, **_: object) -> Any:
+        folder, verilog = Path(build_dir), self.get_verilog(soc.get_fragment(), name="top")
+        files = {"top.v": verilog.main_source, "harness.cpp": (HERE / "harness.cpp").read_text()}
+        for name, text in (files | verilog.data_files).items():
+            (folder / name).write_text(text)
+
+        cpu = [source for source, *_ in self.sources]
+        options = "--cc --exe --build -Wno-fatal -Wno-lint -Wno-COMBDLY --top-module top"
+        quick_build = ["-MAKEFLAGS", "OPT_FAST=-O0 OPT_GLOBAL=-O0"]
+        run(folder, "verilator", *options.split(), *quick_build, *files, *cpu)
+        return verilog.ns
+
+
 def make_soc(folder: Path, **options: object) -> SoCCore:
     """`options` go to SoCCore, as bus_standard="axi-lite" would."""
-    platform = GenericPlatform("simulation", PINS, name="top")
+    platform = Simulation()
     soc = SoCCore(
-        platform, 50e6, cpu_variant="minimal", integrated_rom_size=0x8000, uart_name="sim", **options
+        platform, 50e6, cpu_variant="minimal", integrated_rom_size=0x10000, uart_name="sim", **options
     )
     soc.crg = CRG(platform.request("clk"))
 
     # These two lines are all that LiteCurve adds.
     core = add_litecurve(soc, "hecc-binary", origin=0xB000_0000)
     core.write_driver(folder / "driver")
-
-    soc.finalize()
     return soc
 
 
 def load_firmware(soc: SoCCore, folder: Path) -> None:
-    """LiteX's Builder writes the same three files, but also wants a libc."""
+    """LiteX's Builder writes the same three files, but also wants a libc; bios.py goes that way."""
+    soc.finalize()
+    (generated := folder / "generated").mkdir()
     csrs = export.get_csr_header(soc.csr.regions, soc.constants, with_access_functions=False)
-    (folder / "csr.h").write_text(csrs)
-    (folder / "mem.h").write_text(export.get_mem_header(soc.bus.regions))
-    (folder / "regions.ld").write_text(export.get_linker_regions(soc.bus.regions))
+    (generated / "csr.h").write_text(csrs)
+    (generated / "mem.h").write_text(export.get_mem_header(soc.bus.regions))
+    (generated / "regions.ld").write_text(export.get_linker_regions(soc.bus.regions))
 
     options = "-march=rv32i -mabi=ilp32 -Os -ffreestanding -nostdlib -Wall -Wextra -Werror -I. -Idriver -L."
-    sources = [HERE / "main.c", *sorted(folder.glob("driver/*.c"))]
+    sources: list[str | Path] = [HERE / "main.c", HERE / "agreement.c", "driver/litecurve.c"]
     run(folder, "riscv64-unknown-elf-gcc", *options.split(), "-T", HERE / "link.ld", *sources, "-lgcc")
     run(folder, "riscv64-unknown-elf-objcopy", "-O", "binary", "a.out", "rom.bin")
     soc.rom.mem.init = get_mem_data(str(folder / "rom.bin"), soc.bus.data_width, endianness="little")
 
 
-def simulate(soc: SoCCore, folder: Path) -> int:
-    verilog = soc.platform.get_verilog(soc.get_fragment(), name="top")
-    files = {"top.v": verilog.main_source, "harness.cpp": (HERE / "harness.cpp").read_text()}
-    for name, text in (files | verilog.data_files).items():
-        (folder / name).write_text(text)
-
-    cpu = [source for source, *_ in soc.platform.sources]
-    options = "--cc --exe --build -Wno-fatal -Wno-lint -Wno-COMBDLY --top-module top"
-    quick_build = ["-MAKEFLAGS", "OPT_FAST=-O0 OPT_GLOBAL=-O0"]
-    run(folder, "verilator", *options.split(), *quick_build, *files, *cpu)
-    return subprocess.run([folder / "obj_dir" / "Vtop"], cwd=folder).returncode
+def simulate(folder: Path, *dialogue: str) -> int:
+    """Runs what `Simulation` built there. harness.cpp explains the dialogue."""
+    return subprocess.run([folder / "obj_dir" / "Vtop", *dialogue], cwd=folder).returncode
 
 
 def run(folder: Path, *command: str | Path) -> None:
@@ -84,7 +96,8 @@ def main() -> int:
         folder = Path(name)
         soc = make_soc(folder)
         load_firmware(soc, folder)
-        return simulate(soc, folder)
+        soc.build(build_dir=folder)
+        return simulate(folder)
 
 
 if __name__ == "__main__":

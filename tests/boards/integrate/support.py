@@ -16,7 +16,7 @@ def expected_output():
     curve = litecurve.load_curve("g2-b83")
     alice, bob = (int.from_bytes(key) for key in (b"Alice's example key!", b"Bob's key, no better"))
     secret = shared_secret(curve, reference.scalar_mult(curve, alice * bob % curve.n, curve.generator)).hex()
-    return f"Alice {secret}\nBob   {secret}\n"
+    return f"Alice {secret}\nBob   {secret}\nThe secrets match\n"
 
 
 def run(folder, command):
