@@ -21,6 +21,7 @@ from litecurve_gateware.rtl.sha512 import Sha512Unit
 
 from ..common import generated_folder
 from ..firmware.driver_files import driver_files
+from .clocks import known_clock
 from .reference import pages
 
 
@@ -86,10 +87,10 @@ def add_litecurve(
     if fault := _fault_of(soc, origin):
         raise ValueError(f"{name} cannot lie at {origin:#x}, {fault}; choose another origin, or give none")
     sha512_origin = _free_origin(soc, beside=origin) if sha512_unit else None
-    if soc.sys_clk_freq > found.clock_mhz * 10**6:
+    known = known_clock(found, soc.platform.device or "")
+    if soc.sys_clk_freq > known.mhz * 10**6:
         logging.getLogger("LiteCurve").warning(
-            "LiteCurve's own SoC runs `%s` at %d MHz, and this one runs at %g MHz; check the timing report",
-            *(found.name, found.clock_mhz, soc.sys_clk_freq / 1e6),
+            "%s, and this SoC runs at %g MHz; check the timing report", known.fact, soc.sys_clk_freq / 1e6
         )
 
     core = Coprocessor(found, soc.bus.address_width, name)

@@ -9,6 +9,7 @@ from litecurve_gateware.rtl.buses import WISHBONE, Bus
 from litecurve_gateware.rtl.pins import pins_with
 
 from ..common.markdown import table
+from .clocks import known_clock
 
 _BITS = {
     "BUSY": "A program runs.",
@@ -94,8 +95,8 @@ The driver works only with the core that was generated with it, and `litecurve_i
 The registers below are for bringing up a bus and for debugging. They are internal, and change with the profile and
 the version. So do the layout of operands, and the numbers of programs, ports and parameters in `litecurve.c`.
 
-LiteCurve's own SoC runs this profile at {profile.clock_mhz} MHz; check your timing report. The core has run only in
-simulation, never on a board.
+{known_clock(profile).fact}; check your timing report.
+The core has run only in simulation, never on a board.
 
 ## Curves
 

@@ -19,9 +19,9 @@ from tests.boards.integrate.support import check_self_contained, run
 PROFILE = "ecc-binary"  # the quickest to compile
 
 
-def make_soc(cpu="vexriscv", mhz=10, **options):
+def make_soc(cpu="vexriscv", mhz=10, device="test", **options):
     memories = {"integrated_rom_size": 0x1000 * bool(cpu), "integrated_sram_size": 0}
-    platform = GenericPlatform("test", [], name="test")
+    platform = GenericPlatform(device, [], name="test")
     return SoCCore(platform, mhz * 10**6, cpu_type=cpu, with_uart=False, **memories, **options)
 
 
@@ -83,9 +83,17 @@ def test_a_cpu_with_no_free_interrupt_still_gets_the_core():
     assert "LITECURVE_INTERRUPT" not in soc.constants
 
 
-@pytest.mark.parametrize(("mhz", "warnings"), [(70, 0), (71, 1)])
-def test_a_fast_clock_gets_a_warning(caplog, mhz, warnings):
-    add_litecurve(make_soc(mhz=mhz), PROFILE)
+@pytest.mark.parametrize(
+    ("profile", "device", "mhz", "warnings"),
+    [
+        (PROFILE, "test", 70, 0),
+        (PROFILE, "test", 71, 1),
+        ("small", "LFE5U-25F-6BG381C", 50, 0),
+        ("small", "ice40-up5k-sg48", 50, 1),
+    ],
+)
+def test_a_clock_that_is_fast_for_the_chip_gets_a_warning(caplog, profile, device, mhz, warnings):
+    add_litecurve(make_soc(mhz=mhz, device=device), profile)
     ours = [record.levelno for record in caplog.records if record.name == "LiteCurve"]
     assert ours == [logging.WARNING] * warnings
 
