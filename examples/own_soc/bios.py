@@ -5,6 +5,7 @@ Besides what soc.py needs, the BIOS needs Meson, Ninja and two packages of sourc
 
 import logging
 import os
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -33,7 +34,11 @@ def main() -> int:
     logging.disable(logging.INFO)
     os.environ["PYTHON"] = sys.executable  # the BIOS's Makefile needs one that has LiteX
     with tempfile.TemporaryDirectory() as name:
-        return simulate(build(Path(name)), *DIALOGUE)
+        try:
+            simulator = build(Path(name))
+        except (OSError, ImportError, subprocess.CalledProcessError) as error:
+            sys.exit(f"error: the BIOS was not built; docs/integrating.md lists what it needs. {error}")
+        return simulate(simulator, *DIALOGUE)
 
 
 if __name__ == "__main__":
