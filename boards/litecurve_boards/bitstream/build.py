@@ -217,7 +217,8 @@ def _compiled(target: Target) -> tuple[Design, Rom, compiling.Firmware]:
     with step(f"Compiling the gateware, microcode and firmware of `{target.profile.name}`"):
         design, microcode = elaborated(target), compile_rom(target.profile)
         (target.folder / "microcode.txt").write_text(listing(microcode))
-        return design, microcode, compiling.build(target.profile, design.headers, target.work / "firmware")
+        firmware = compiling.build(target.profile, design.headers, target.work / "firmware", design.core_hz)
+    return design, microcode, firmware
 
 
 def _build(target: Target) -> dict[str, Any]:

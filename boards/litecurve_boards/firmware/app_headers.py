@@ -18,9 +18,9 @@ SLOT_COUNT = 8
 _KEPT_CURVES_SHARE = 320  # bytes in each KiB of the RAM
 
 
-def application_headers(profile: Profile) -> dict[str, str]:
+def application_headers(profile: Profile, core_hz: int) -> dict[str, str]:
     return {
-        "protocol.h": _protocol_header(profile),
+        "protocol.h": _protocol_header(profile, core_hz),
         "command_table.h": "".join(map(_table_row, protocol.Command)),
         "known_answers.h": _known_answers_header(profile),
     }
@@ -36,7 +36,7 @@ def _table_row(command: protocol.Command) -> str:
     return f"[COMMAND_{command.name}] = {{.run = {_function(command)}, {lengths}, .needs = {needs}}},\n"
 
 
-def _description(profile: Profile) -> bytes:
+def _description(profile: Profile, core_hz: int) -> bytes:
     """The reply to HELLO."""
     families = []
     for support in profile.families:
@@ -57,7 +57,7 @@ def _description(profile: Profile) -> bytes:
     facts = {
         "profile": profile.name,
         "firmware": metadata.version("litecurve"),
-        "clock_hz": profile.clock_mhz * 10**6,
+        "clock_hz": core_hz,
         "slots": SLOT_COUNT,
         "scalar_bits": profile.scalar_bits,
         "families": families,
@@ -67,7 +67,7 @@ def _description(profile: Profile) -> bytes:
     return json.dumps(facts, separators=(",", ":")).encode()
 
 
-def _protocol_header(profile: Profile) -> str:
+def _protocol_header(profile: Profile, core_hz: int) -> str:
     numbers = ("VERSION", "MAX_FRAME_BYTES", "ID_BYTES", "HANDLE_BYTES", "ENTROPY_BYTES", "REPLY", "ANY_SLOT")
     options = ("OVERWRITE", "ONLY_SIGNS", "ONLY_DERIVES", "GENERATED", "KEPT_CURVE")
     store = ("STORE_VERSION", "STORE_BYTES", "STORE_KEYS", "FIRST_STORED", "PART_BYTES")
@@ -88,7 +88,7 @@ def _protocol_header(profile: Profile) -> str:
             "SLOT_COUNT": SLOT_COUNT,
             "KEPT_CURVES_BYTES": _KEPT_CURVES_SHARE * profile.cpu_ram_kib,
             "SELFTEST_COUNT": len(known_answers(profile)),
-            "DEVICE_DESCRIPTION": c_string(_description(profile)),
+            "DEVICE_DESCRIPTION": c_string(_description(profile, core_hz)),
         },
         '#include "litecurve.h"',
         *(

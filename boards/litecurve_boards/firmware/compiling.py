@@ -119,9 +119,12 @@ def check(profile: Profile, soc_headers: dict[str, str], folder: Path) -> None:
     run([require("cppcheck"), *options, *map(str, c_sources())], folder, "cppcheck.log")
 
 
-def write_headers(profile: Profile, soc_headers: dict[str, str], folder: Path) -> None:
+def write_headers(
+    profile: Profile, soc_headers: dict[str, str], folder: Path, core_hz: int | None = None
+) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    for name, text in (soc_headers | driver_headers(profile) | application_headers(profile)).items():
+    of_the_application = application_headers(profile, core_hz or profile.clock_mhz * 10**6)
+    for name, text in (soc_headers | driver_headers(profile) | of_the_application).items():
         (folder / name).write_text(text)
 
 
@@ -138,8 +141,11 @@ def _call_graph(folder: Path, joined: list[Path]) -> str:
     return "\n".join([*lines, graph])
 
 
-def build(profile: Profile, soc_headers: dict[str, str], folder: Path) -> Firmware:
-    write_headers(profile, soc_headers, folder)
+def build(
+    profile: Profile, soc_headers: dict[str, str], folder: Path, core_hz: int | None = None
+) -> Firmware:
+    """`core_hz` is for a SoC whose clock is not quite the profile's."""
+    write_headers(profile, soc_headers, folder, core_hz)
     for stale in folder.glob("*.ci"):
         stale.unlink()
     board = FIRMWARE / "app" / "board"

@@ -65,6 +65,7 @@ class Design(Netlist):
     microcode_rom: RomFile
     headers: dict[str, str]  # the addresses, for the firmware
     store_offset: int | None  # in the flash
+    core_hz: int
 
     def roms(self, firmware: Sequence[int], microcode: Sequence[int]) -> dict[RomFile, Sequence[int]]:
         """What goes into block RAM."""
@@ -110,7 +111,9 @@ def elaborate(soc: LiteCurveSoC, folder: Path) -> Design:
     soc_header = header({f"SOC_{name}": value for name, value in facts.items()})
     headers = {"soc.h": soc_header, "regions.ld": export.get_linker_regions(soc.mem_regions)}
     fingerprint = _fingerprint(folder, sources)
-    return Design(tuple(sources), fingerprint, firmware, microcode, headers, facts.get("STORE_OFFSET"))
+    return Design(
+        tuple(sources), fingerprint, firmware, microcode, headers, facts.get("STORE_OFFSET"), soc.core_hz
+    )
 
 
 def elaborate_core(profile: Profile, folder: Path) -> Netlist:

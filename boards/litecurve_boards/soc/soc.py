@@ -25,7 +25,7 @@ from .uart import Phy, Uart
 _CORE_ADDRESS = 0x8000_0000
 _SLEEPER_ADDRESS = 0x9000_0000
 SHA512_ADDRESS = 0xA000_0000
-_LARGEST_PLL_DIVIDER = 128
+_RATIO_DENOMINATOR = 32  # no less than the divider from the PLL to a fast core
 # Enough to keep the line busy while the CPU makes new random numbers. A SHA-512 unit makes them so much sooner
 # that the queue can leave its block RAM to the unit's constants.
 _SEND_QUEUE_BYTES = {False: 512, True: 64}
@@ -87,7 +87,8 @@ class LiteCurveSoC(SoCCore):
         self.irq.add("unused")  # LiteX wants one interrupt
 
         self.coprocessor = core = Core(profile)
-        self.clock_ratio = Fraction(*hz).limit_denominator(_LARGEST_PLL_DIVIDER)
+        self.core_hz = hz.core
+        self.clock_ratio = Fraction(*hz).limit_denominator(_RATIO_DENOMINATOR)
         if profile.has_own_clock:
             ClockDomainsRenamer(CORE_DOMAIN)(self.coprocessor)
             self.crossing = core = Crossing(self.coprocessor)
@@ -113,8 +114,9 @@ class LiteCurveSoC(SoCCore):
 @contextmanager
 def quiet_litex() -> Iterator[None]:
     """LiteX logs some hundred lines for each SoC."""
+    before = logging.root.manager.disable
     logging.disable(logging.INFO)
     try:
         yield
     finally:
-        logging.disable(logging.NOTSET)
+        logging.disable(before)

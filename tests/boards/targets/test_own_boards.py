@@ -1,9 +1,11 @@
 """Boards that a user describes in a file."""
 
 import re
+import struct
 
 import pytest
 from click.testing import CliRunner
+from litex_boards.platforms import icebreaker
 
 from litecurve_boards.bitstream.build import elaborated, target_for
 from litecurve_boards.commands import commands
@@ -96,3 +98,13 @@ def test_a_mistake_in_the_pins_is_named_at_once(tmp_path, platform, family, pins
     result = make("build", "--board", board_file(tmp_path, platform, family, pins))
     assert result.exit_code == 2
     assert complaint in result.stderr
+
+
+@pytest.mark.long
+def test_the_firmware_knows_a_clock_that_is_no_whole_number_of_megahertz(tmp_path, monkeypatch):
+    monkeypatch.setattr(icebreaker.Platform, "default_clk_period", 1000 / 24.576)
+    target, design = elaborate(board_file(tmp_path, "icebreaker", AN_ICE40), tmp_path, "small")
+    assert (target.profile.clock_mhz, design.core_hz) == (21, 20_736_000)
+    assert "#define SOC_CPU_HZ 0x13c6800" in design.headers["soc.h"]
+    words = compiling.build(target.profile, design.headers, tmp_path / "firmware", design.core_hz).words
+    assert b'"clock_hz":20736000' in struct.pack(f"<{len(words)}I", *words)
