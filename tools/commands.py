@@ -37,6 +37,7 @@ COMMANDS = {
         "build if stale, write the board's SRAM and self-test", (*system.FIRMWARE, system.LOADER)
     ),
     "flash": Command("the same for the board's flash", (*system.FIRMWARE, system.LOADER)),
+    "bringup": Command("find which part of a board fails, with a tiny image", (system.LOADER,)),
     "backup": Command("copy a board's sealed key store to a file", (system.LOADER,)),
     "restore": Command("write such a file to a board of any kind", (system.LOADER,)),
     "export": Command("write the core as plain Verilog, with its C driver", system.SIMULATOR),

@@ -65,9 +65,13 @@ def write_command(image: Image, to_flash: bool, *options: str) -> list[str]:
     return [_PROGRAM, *usb.loader_options, *where, *options, str(image.path.resolve())]
 
 
+def banner() -> str:
+    """Its name and version."""
+    return _run([require(_PROGRAM), "-V"], _ASK_SECONDS)[1].strip()
+
+
 def check_version(board: Board, reads_flash: bool = False) -> None:
-    _, output = _run([require(_PROGRAM), "-V"], _ASK_SECONDS)
-    if not (found := re.search(r"v(\d+)\.(\d+)", output)):
+    if not (found := re.search(r"v(\d+)\.(\d+)", banner())):
         return
     version, reading = (int(found[1]), int(found[2])), board.usb.oldest_reading_loader
     if version < _OLDEST:

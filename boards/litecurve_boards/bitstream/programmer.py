@@ -2,6 +2,8 @@
 
 import os
 import time
+from collections.abc import Callable
+from typing import TypeVar
 
 from serial.tools.list_ports_common import ListPortInfo
 
@@ -12,6 +14,7 @@ from ..common.tools import BuildError
 from . import bootloader, loader
 from .image import Image
 
+T = TypeVar("T")
 _START_SECONDS = 8  # for the port to return from the loader, and the chip to read its flash
 _RETRY_SECONDS = 0.5
 _BROKEN_SIPEED_FIRMWARE = "2024122312"  # the bridge gives its version as its serial number
@@ -31,7 +34,14 @@ def write(image: Image, port: str | None, to_flash: bool) -> None:
 
 
 def selftest(image: Image, port: str | None) -> None:
-    with _connect(image, port) as device:
+    advice = "`./make.py bringup`, with the same --board and --fpga, shows which part fails"
+    try:
+        device = opened(image, port, litecurve.connect)
+    except litecurve.LinkError as error:
+        raise BuildError(
+            f"the bitstream is written, but the self-test did not run: {error}. {advice}"
+        ) from None
+    with device:
         # A load that fails in silence leaves the design from the flash running.
         if (running := device.info().profile) != image.profile:
             raise BuildError(
@@ -42,7 +52,7 @@ def selftest(image: Image, port: str | None) -> None:
     if not report.passed:
         failed = ", ".join(test for test, passed in report.results.items() if not passed)
         raise BuildError(
-            f"the self-test failed on the board ({failed}); check its power, or try another --seed"
+            f"the self-test failed on the board ({failed}); check its power, or try another --seed. {advice}"
         )
 
 
@@ -77,16 +87,17 @@ def _bridge_ports(image: Image) -> list[ListPortInfo]:
     return ports.bridge_ports(image.board.usb.bridge) if image.board.usb.bridge else []
 
 
-def _connect(image: Image, named: str | None) -> litecurve.Device:
+def opened(image: Image, named: str | None, open_at: Callable[[str, int], T]) -> T:
+    """What `open_at` makes of the board's port and baud rate, once the loader has given the port back."""
     deadline = time.monotonic() + _START_SECONDS
     while True:
         reason = f"the {image.board.name} shows no serial port; plug it in again, or name it with --device"
         # Never LITECURVE_DEVICE, which may name the simulator.
         for address in [named] if named else _uarts(image):
             try:
-                return litecurve.connect(address, image.baudrate)
+                return open_at(address, image.baudrate)
             except litecurve.LinkError as error:
                 reason = str(error)
         if time.monotonic() > deadline:
-            raise BuildError(f"the bitstream is written, but the self-test did not run: {reason}")
+            raise litecurve.LinkError(reason)
         time.sleep(_RETRY_SECONDS)

@@ -8,7 +8,7 @@ from litecurve import LiteCurveError
 from litecurve_gateware.microcode.graph import MicrocodeError
 
 from ..common.tools import BuildError
-from . import backups, building
+from . import backups, bringup, building
 
 
 class Commands(click.Group):
@@ -30,6 +30,7 @@ class Commands(click.Group):
         building.build_command,
         building.load,
         building.flash,
+        bringup.bringup,
         backups.backup_command,
         backups.restore_command,
         building.listing,

@@ -23,7 +23,7 @@ from ..firmware import compiling
 from ..sim.simulated_soc import elaborate_simulated
 from ..targets import BOARDS
 from ..targets.board import Board
-from .options import board_option, named_profile
+from .options import board_option, device_option, fpga_option, named_profile
 
 Command = Callable[..., None]
 
@@ -38,7 +38,7 @@ def _target_options(command: Command) -> Command:
         click.option(
             "--profile", help=f"One of {', '.join(PROFILES)}, with options after commas, or a FILE.py."
         ),
-        click.option("--fpga", help="The board's chip, such as 25F."),
+        fpga_option,
         board_option,
     ):
         command = option(command)
@@ -86,11 +86,6 @@ def build_command(synthesis_only: bool, **options: Any) -> None:
     click.echo(f"{room}\n{target.bitstream}\n{target.folder / REPORT}")
 
 
-def _port_options(command: Command) -> Command:
-    dry_run = click.option("--dry-run", is_flag=True, help="Print the commands, and run none.")
-    return click.option("--device", help="The board's serial port, if it is not found.")(dry_run(command))
-
-
 def _writing_command(name: str, memory: str, to_flash: bool) -> click.Command:
     @click.command(name, help=f"Builds if stale, writes the board's {memory}, and runs the self-test.")
     @_target_options
@@ -99,7 +94,8 @@ def _writing_command(name: str, memory: str, to_flash: bool) -> click.Command:
         type=click.Path(exists=True, dir_okay=False, path_type=Path),
         help="Write this file from an earlier build, and build nothing.",
     )
-    @_port_options
+    @device_option
+    @click.option("--dry-run", is_flag=True, help="Print the commands, and run none.")
     def write(bitstream: Path | None, device: str | None, dry_run: bool, **options: Any) -> None:
         if bitstream:
             target, image = None, _built_image(bitstream, **options)

@@ -35,3 +35,5 @@ class BoardChoice(click.Choice[Any]):
 
 
 board_option = click.option("--board", required=True, type=BoardChoice(), help="Or a FILE.py of your own.")
+fpga_option = click.option("--fpga", help="The board's chip, such as 25F.")
+device_option = click.option("--device", help="The board's serial port, if it is not found.")

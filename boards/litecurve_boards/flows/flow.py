@@ -1,6 +1,7 @@
 """Synthesis and routing with the YoWASP builds of Yosys and nextpnr, as far as every family has them alike."""
 
 import json
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -18,7 +19,8 @@ Report = dict[str, Any]  # nextpnr's, with the cells that it does not time as "u
 Roms = Mapping[RomFile, Sequence[int]]
 
 _CELLS_NAMED = 3
-_HOLD_VIOLATION = "Hold/min time violation"  # nextpnr only warns of it, and leaves it out of its report
+_HOLD_VIOLATION = "Warning: Hold/min time violation"
+_HOLD_SLACK = re.compile(r"(?m)^Info: +hold +\S+ +(\S+)")
 _LOST_LOGIC = "Driver-driver conflict"  # Yosys only warns of it
 _CROSSING_CYCLES = 1.5  # of the faster clock; the rest of the two is margin
 
@@ -133,7 +135,7 @@ class Flow(ABC):
 
     def _report(self, folder: Path, name: str) -> Report:
         report: Report = json.loads((folder / f"{name}.json").read_text())
-        report["misses_hold"] = _HOLD_VIOLATION in (folder / f"{name}.log").read_text(errors="replace")
+        report["misses_hold"] = _misses_hold((folder / f"{name}.log").read_text(errors="replace"))
         delays = sdf.parse((folder / f"{name}.sdf").read_text())
         if rings_spoil_fmax(delays):
             raise BuildError(
@@ -203,6 +205,16 @@ def check_timed(report: Report) -> None:
 
 def routed_file(seed: int) -> str:
     return f"seed{seed}.routed"
+
+
+def _misses_hold(log: str) -> bool:
+    """nextpnr only warns, and lists the worst paths first.
+
+    It also warns of paths that have time to spare, as it counts the hold time and the clock's delay of a wide Gowin
+    RAM four times. The path that it prints counts them once, so that decides.
+    """
+    slacks = (_HOLD_SLACK.search(path) for path in log.split(_HOLD_VIOLATION)[1:])
+    return any(not slack or float(slack[1]) <= 0 for slack in slacks)
 
 
 def _slow_clocks(report: Report) -> list[dict[str, float]]:

@@ -9,11 +9,12 @@ import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from litex.build.gowin import GowinPlatform
 from litex.build.gowin.common import gowin_special_overrides
 from litex.soc.integration import export
-from migen import Memory
+from migen import Memory, Module
 from migen.fhdl.tools import lower_specials
 
 from litecurve_gateware.profile import Profile
@@ -83,11 +84,9 @@ class Design(Netlist):
 
 def elaborate(soc: LiteCurveSoC, folder: Path) -> Design:
     """`folder` must be an absolute path. The platform's constraints are written there too."""
-    _name_signals(soc)
-    firmware = (
-        _placeholder("firmware", soc.rom.mem) if hasattr(soc.rom, "mem") else FlashPlace(soc.rom.offset)
-    )
-    microcode = _placeholder("microcode", soc.coprocessor.rom)
+    _name_signals(soc, soc.platform)
+    firmware = placeholder("firmware", soc.rom.mem) if hasattr(soc.rom, "mem") else FlashPlace(soc.rom.offset)
+    microcode = placeholder("microcode", soc.coprocessor.rom)
     soc.build(build_dir=str(folder), build_name=TOP, run=False)
 
     # The FPGA tools see only this folder.
@@ -119,7 +118,7 @@ def elaborate(soc: LiteCurveSoC, folder: Path) -> Design:
 def elaborate_core(profile: Profile, folder: Path) -> Netlist:
     """The core alone, with its bus on pins, for comparing architectures."""
     core = Core(profile)
-    _placeholder("microcode", core.rom)
+    placeholder("microcode", core.rom)
     verilog = core_verilog(core, TOP)
     constraint = f'FREQUENCY PORT "{CLOCK.name}" {_CORE_AIM_MHZ} MHz;\n'
     for name, text in {
@@ -131,21 +130,27 @@ def elaborate_core(profile: Profile, folder: Path) -> Netlist:
     return Netlist((f"{TOP}.v",), _fingerprint(folder, [f"{TOP}.v"]))
 
 
-def _name_signals(soc: LiteCurveSoC) -> None:
+def elaborate_module(top: Module, platform: Any, folder: Path) -> Netlist:
+    """A design without a CPU, on a board's pins."""
+    _name_signals(top, platform)
+    platform.build(top, build_dir=str(folder), build_name=TOP, run=False)
+    return Netlist((f"{TOP}.v",), _fingerprint(folder, [f"{TOP}.v"]))
+
+
+def _name_signals(top: Module, platform: Any) -> None:
     """Synchronisers are replaced by the chip's logic first, as that brings signals of its own."""
-    soc.finalize()
-    platform = soc.platform
+    top.finalize()
     if isinstance(platform, GowinPlatform):
         overrides = gowin_special_overrides
     else:
         overrides = getattr(platform.toolchain, "special_overrides", {})
-    for special in soc._fragment.specials:
+    for special in top._fragment.specials:
         special.platform = platform
-    lower_specials(overrides, soc._fragment)
-    name_signals(soc, ports=platform.constraint_manager.get_io_signals())
+    lower_specials(overrides, top._fragment)
+    name_signals(top, ports=platform.constraint_manager.get_io_signals())
 
 
-def _placeholder(name: str, memory: Memory) -> RomFile:
+def placeholder(name: str, memory: Memory) -> RomFile:
     noise = random.Random(name)
     memory.name_override = name
     memory.init = [noise.getrandbits(memory.width) for _ in range(memory.depth)]

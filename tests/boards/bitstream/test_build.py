@@ -247,8 +247,20 @@ def test_seeds_are_tried_until_one_meets_timing_and_that_one_is_kept(design, tmp
     assert tried == [1, 2, 2]
 
 
-def test_a_hold_violation_fails_its_seed(design, tmp_path, monkeypatch):
-    routes(monkeypatch, {1: (70, "Warning: Hold/min time violation for clock 'posedge sys':"), 2: (65, "")})
+def hold_warning(slack_ns):
+    return (
+        "Warning: Hold/min time violation for clock 'posedge sys_clk':\n"
+        "Info:       type curr  total name\n"
+        "Info:   clk-to-q  0.20  0.20 Source address.Q\n"
+        f"Info:       hold {slack_ns - 0.2:.2f}  {slack_ns:.2f} Source ram.ADB8\n"
+    )
+
+
+@pytest.mark.parametrize("log", [hold_warning(-0.1) + hold_warning(1), hold_warning(0), hold_warning(1)[:60]])
+def test_a_hold_violation_fails_its_seed_unless_its_path_has_time_to_spare(
+    design, tmp_path, monkeypatch, log
+):
+    routes(monkeypatch, {1: (70, log), 2: (65, hold_warning(0.99))})
     seed, report = FLOW.route(design, tmp_path, (1, 2))
     assert (seed, FLOW.checked_fmax(report)) == (2, 65)
     with pytest.raises(BuildError, match="too short for a hold time"):

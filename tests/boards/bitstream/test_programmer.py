@@ -296,6 +296,7 @@ def test_a_board_with_no_port_or_no_answer_is_said_to_be_written(desk, silent_po
     start = "Error: the bitstream is written, but the self-test did not run: "
     assert desk.refusal("load", "--board", "ulx3s").startswith(f"{start}the ulx3s shows no serial port")
     assert desk.refusal("load", "--board", "ulx3s", "--device", silent_port).startswith(f"{start}no answer")
+    assert "./make.py bringup" in desk.refusal("load", "--board", "ulx3s", "--device", silent_port)
 
 
 def test_another_design_does_not_pass_for_the_one_written(board, desk):

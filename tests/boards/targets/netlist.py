@@ -1,4 +1,4 @@
-"""A board's default build, from the netlist that Yosys makes of it and that nextpnr would get."""
+"""A board's design, from the netlist that Yosys makes of it and that nextpnr would get."""
 
 import json
 import re
@@ -52,25 +52,36 @@ _BLOCK_RAMS = {
 _STAND_INS = {("ice40", "SB_RAM40_4K"): "colliding_SB_RAM40_4K", ("gowin", "LUT4"): "gowin_LUT4"}
 
 
+def synthesised(target, elaborate):
+    """The top module. `elaborate` gives a target's flow and Verilog."""
+
+    def make(folder):
+        elsewhere = replace(target, folder=folder)
+        flow, verilog = elaborate(elsewhere)
+        flow.synthesise(verilog, elsewhere.work)
+        return elsewhere.work / f"{TOP}.json"
+
+    flow, verilog = elaborate(target)
+    module = json.loads(cached(f"netlist-{flow.identity(verilog)}.json", make).read_text())["modules"][TOP]
+    module["cells"] = {name: cell for name, cell in module["cells"].items() if cell["type"] != "$scopeinfo"}
+    return module
+
+
+def compiled_netlist(module, roms, wiring, folder, more_models=""):
+    cells, family = list(module["cells"].values()), wiring.family
+    fill_roms = _fill_gowin_roms if family == "gowin" else _BLOCK_RAMS[family].fill_roms
+    fill_roms(cells, roms)
+    options = ("--output-split", "200000", "--output-split-cfuncs", "2000", "-MAKEFLAGS", "OPT_FAST=-O1")
+    # The reset has no net of a known name here.
+    return compiled(wiring, _verilog(module["ports"], cells, family) + more_models, "0", options, folder)
+
+
 class Netlist(TopLevel):
     def _compile(self):
-        module = json.loads(self._synthesised().read_text())["modules"][TOP]
-        self.cells = [cell for cell in module["cells"].values() if cell["type"] != "$scopeinfo"]
-        family = self.wiring.family
-        fill_roms = _fill_gowin_roms if family == "gowin" else _BLOCK_RAMS[family].fill_roms
-        fill_roms(self.cells, self.design.roms(self.firmware, self.microcode))
-        options = ("--output-split", "200000", "--output-split-cfuncs", "2000", "-MAKEFLAGS", "OPT_FAST=-O1")
-        verilog = _verilog(module["ports"], self.cells, family)
-        # The reset has no net of a known name here.
-        return compiled(self.wiring, verilog, "0", options, self.target.work)
-
-    def _synthesised(self):
-        def make(folder):
-            target = replace(self.target, folder=folder)
-            target.flow.synthesise(build.elaborated(target), target.work)
-            return target.work / f"{TOP}.json"
-
-        return cached(f"netlist-{self.target.flow.identity(self.design)}.json", make)
+        module = synthesised(self.target, lambda target: (target.flow, build.elaborated(target)))
+        self.cells = module["cells"].values()
+        roms = self.design.roms(self.firmware, self.microcode)
+        return compiled_netlist(module, roms, self.wiring, self.target.work)
 
 
 def _model_of(cell, family):

@@ -6,12 +6,11 @@ starts again from a known state has forgotten the jitter that it had gathered.
 """
 
 from collections.abc import Callable
+from typing import Protocol
 
 from migen import C, Cat, Instance, Module, Signal
 
 from litecurve_gateware.logic import Expression, xor_of
-
-from ...soc.peripherals import NoiseSampler
 
 # From a name, a truth table, two inputs and the output. Synthesis must keep it.
 Lut = Callable[[str, C, Signal, Expression, Signal], Instance]
@@ -19,6 +18,11 @@ Lut = Callable[[str, C, Signal, Expression, Signal], Instance]
 RING_LENGTHS = (3, 5, 7, 11, 13, 17)
 LEAST_SAMPLE_MICROSECONDS = 10  # jitter grows with time, whatever the clock is
 _NAND, _INVERTER = C(0x7777, 16), C(0x5555, 16)
+
+
+class Sampler(Protocol):
+    noise: Signal
+    due: Signal
 
 
 class RingOscillators(Module):
@@ -30,7 +34,7 @@ class RingOscillators(Module):
     then time a path through a loop, and report a meaningless Fmax.
     """
 
-    def __init__(self, sampler: NoiseSampler, lut: Lut, running: Expression, clock_mhz: int) -> None:
+    def __init__(self, sampler: Sampler, lut: Lut, running: Expression, clock_mhz: int) -> None:
         self.levels = levels = [self._ring(length, running, lut) for length in RING_LENGTHS]
 
         timer = Signal((LEAST_SAMPLE_MICROSECONDS * clock_mhz - 1).bit_length(), name="sample_timer")
