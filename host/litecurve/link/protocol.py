@@ -194,7 +194,7 @@ class Status(enum.Enum):
     NO_FLASH = 0x50, "no flash chip with room for the key store answers; keys in slots work without one"
     FLASH_PROTECTED = (
         0x51,
-        "the flash chip is locked against writing; lift that with openFPGALoader's --unprotect-flash",
+        "the flash chip is locked against writing; docs/troubleshooting.md says how to unlock it",
     )
     FLASH_FAILED = 0x52, "the flash chip did not take a write; check the board's power, and try again"
     REGION_TAKEN = 0x53, "the key store's region of the flash holds other data, which is left as it is"

@@ -1,8 +1,10 @@
 """The other party's side of an exchange, by the reference arithmetic."""
 
+from litecurve import load_curve
 from litecurve.curves import reference
 from litecurve.curves.encoding import decode_public, encode_public, shared_secret
 
+CURVE = load_curve("secp160r1")  # the smallest that every board's default profile takes
 PEER = 0xA3C5E7  # its private key
 
 

@@ -9,12 +9,10 @@ from litecurve.device.device import Device
 from litecurve.link import framing, link, rate
 from litecurve.link.protocol import DEFAULT_BAUDRATE, ID_BYTES, MAX_FRAME_BYTES, VERSION, Command, Status
 from litecurve_boards.bitstream.pins.host import Bridge, SeededLink
-from tests import vectors
-from tests.boards.targets.agreement import PEER, public_key, secret
+from tests.boards.targets.agreement import CURVE, PEER, public_key, secret
 from tests.boards.targets.choice import boards
 from tools.bench import throughput
 
-CURVE = litecurve.load_curve(vectors.genus2_path("g2-b13"))
 HIGH = {
     "ulx3s": 3_000_000,
     "colorlight-i5": 1_000_000,

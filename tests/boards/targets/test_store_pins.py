@@ -10,11 +10,10 @@ from litecurve.device.device import Device
 from litecurve_boards.bitstream.pins.host import Bridge, SeededLink
 from litecurve_boards.bitstream.pins.testbench import Testbench
 from litecurve_boards.bitstream.pins.top_level import FLASH_FILE
-from tests import stores, vectors
-from tests.boards.targets.agreement import PEER, public_key, secret
+from tests import stores
+from tests.boards.targets.agreement import CURVE, PEER, public_key, secret
 from tests.boards.targets.choice import boards
 
-CURVE = litecurve.load_curve(vectors.genus2_path("g2-b13"))
 OFFSETS = {"colorlight-i5": 0x1E0000}
 SLOWEST_ERASE_SECONDS = 0.4
 

@@ -14,11 +14,9 @@ from litecurve_boards.bitstream.pins.testbench import Testbench, TestbenchError
 from litecurve_boards.bitstream.pins.top_level import TopLevel
 from litecurve_boards.firmware.known_answers import known_answers
 from litecurve_boards.soc.peripherals import TICK_BITS
-from tests import vectors
-from tests.boards.targets.agreement import PEER, public_key, secret
+from tests.boards.targets.agreement import CURVE, PEER, public_key, secret
 from tests.boards.targets.choice import boards
 
-CURVE = litecurve.load_curve(vectors.genus2_path("g2-b13"))  # small, and every profile here takes it
 PATIENCE = 0.025  # a tenth of a second of silence, which is longer than any reply takes
 FLICKER_SECONDS = 0.07  # no step of a status light's flicker is longer
 
@@ -58,13 +56,10 @@ def test_it_agrees_on_a_key_with_a_host_whose_baud_rate_is_off(board, baud_error
 
 
 @boards(in_ci=["icebreaker"])
-def test_each_board_agrees_on_a_p256_key_at_its_pins(name, tmp_path):
-    curve, profile = litecurve.load_curve("P-256"), "small-prime" if name == "icebreaker" else None
-    with Testbench(TopLevel(name, tmp_path, profile=profile), tmp_path) as board:
-        board.await_verdict()
-        assert board.shows_a_pass
-        key = Device(SeededLink(Bridge(board), may_rise=True)).generate_key(curve)
-        assert key.exchange(public_key(curve, PEER)) == secret(curve, PEER, key.public_bytes())
+def test_each_board_agrees_on_a_p256_key_at_its_pins(board):
+    curve = litecurve.load_curve("P-256")
+    key = Device(SeededLink(Bridge(board), may_rise=True)).generate_key(curve)
+    assert key.exchange(public_key(curve, PEER)) == secret(curve, PEER, key.public_bytes())
 
 
 @pytest.mark.long

@@ -160,14 +160,13 @@ def _clock(findings: Findings, design: BringUp) -> Line:
 def _flash(findings: Findings, store: StorePlace) -> Iterator[Line]:
     code, status = findings["flash_id"] & 0xFF, findings["flash_status"]
     detail = findings["flash_id"].to_bytes(3).hex(" ")
+    cause = None
     if code in (0, 0xFF):
         cause = "no chip answers, as a pin is wrong, HOLD is low, or the FPGA does not hand the pins over"
     elif code > _LARGEST_SIZE_CODE:
         cause = "the firmware cannot tell this chip's size, and so keeps no store on it"
     elif code < _ADDRESS_BITS and 1 << code < store.offset + STORE_BYTES:
         cause = f"the chip has {1 << code >> 10:,} KiB, which is too small for a store at {store.offset:#x}"
-    else:
-        cause = None
     yield _judged("flash's id", detail, cause)
     if cause:
         yield Line("skipped", "flash's protection", "it needs the chip")
