@@ -1,6 +1,6 @@
 """The tables of the general profiles: cycles, peers and software."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from litecurve_boards.common.markdown import milliseconds, ratio
 from litecurve_gateware.profiles import PROFILES
@@ -58,15 +58,19 @@ def tables(results: Results) -> dict[str, str]:
     }
 
 
-def _built_for(curve: str) -> list[str]:
-    """The profiles that are built for speed and take this curve."""
-    return [profile for profile in _FOR_SPEED if curve in curves_of(profile)]
+def _built_for(curve: str, profiles: Sequence[str] = _FOR_SPEED) -> list[str]:
+    """Those that take this curve."""
+    return [profile for profile in profiles if curve in curves_of(profile)]
 
 
-def _like(results: Results, curve: str, blinded: bool) -> dict[str, int]:
+def _like(
+    results: Results, curve: str, blinded: bool, profiles: Sequence[str] = _FOR_SPEED
+) -> dict[str, int]:
     """By profile, the cycles that compare with a peer's. Only an exchange is blinded."""
     request = "exchange" if blinded else "scalar_mult"
-    return {profile: results.read(f"cycles/{profile}", curve, request) for profile in _built_for(curve)}
+    return {
+        profile: results.read(f"cycles/{profile}", curve, request) for profile in _built_for(curve, profiles)
+    }
 
 
 def _scalar(blinded: bool) -> str:
@@ -88,7 +92,7 @@ def _best_open_peer(curve: str, blinded: bool) -> Peer | None:
 
 def _headline(results: Results, request: tuple[str, bool]) -> Row:
     curve, blinded = request
-    cycles = _like(results, curve, blinded)
+    cycles = _like(results, curve, blinded, (*_FOR_SPEED, "medium"))  # which has the widest binary unit
     fastest = min(cycles, key=lambda profile: cycles[profile] / PROFILES[profile].clock_mhz)
     usual, quickest = ((cycles[name], _time(name, cycles[name])) for name in ("standard", fastest))
     best = _best_open_peer(curve, blinded)
