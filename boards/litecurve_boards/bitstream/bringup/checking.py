@@ -145,11 +145,10 @@ def _findings(port: serial.SerialBase, design: BringUp) -> Findings | None:
 
 def _clock(findings: Findings, design: BringUp) -> Line:
     wanted, found = design.crg.hz.cpu, findings["clock_cycles"] * design.crystal_hz / COUNTED_CRYSTAL_CYCLES
-    check = f"PLL at {wanted / 1e6:g} MHz"
+    check, cause = f"PLL at {wanted / 1e6:g} MHz", None
     if not found:
         cause = "the PLL does not lock, or the reset button's pin is held or has the other polarity"
         return _judged(check, "the reset never ends", cause)
-    cause = None
     if abs(found / wanted - 1) > _CLOCK_TOLERANCE:
         cause = "the PLL locks later than the reset ends, or the tools set it up wrongly"
     elif not findings["done"]:
