@@ -17,6 +17,7 @@ from litecurve_gateware.isa import (
     Parameter,
     SpecialField,
 )
+from litecurve_gateware.microcode.families.kummer import QDSA
 from litecurve_gateware.profiles import PROFILES, find_profile, general
 from litecurve_gateware.registers import PORT_BASE, PORT_WORDS, Register
 from litecurve_gateware.units import fused_binary
@@ -32,7 +33,10 @@ DUMPED = [start for start in range(0, WIPED_WORDS, PORT_WORDS) if start != PORT_
 
 def variant(*marks, **sizes):
     name = ",".join(f"{key}={value}" for key, value in sizes.items())
-    return pytest.param(general(clock_mhz=1, **sizes), id=name, marks=marks)
+    profile = general(clock_mhz=1, **sizes)
+    # qDSA has one field, which these narrow units cannot hold.
+    families = tuple(support for support in profile.families if support.family is not QDSA)
+    return pytest.param(replace(profile, families=families), id=name, marks=marks)
 
 
 # The papers' final designs run as whole SoCs in test_papers.py.
