@@ -58,7 +58,8 @@ def _area_against_time(results: Results) -> Figure:
         time = cycles / soc["clock_mhz"] / 1000
         axes.plot(soc["luts"], time, "s" if soc["dsps"] else "o", color=_colour(curve))
         workload = papers.FINAL[profile].workload if profile in papers.FINAL else curve
-        side = -7 if profile == "standard" else 7  # `fast` lies just to its right
+        # `fast` lies just to the right of `standard`, whose B-163 and P-256 all but coincide.
+        side = -7 if profile == "standard" and curve != "B-163" else 7
         _label(axes, f"{profile}\n{workload}", soc["luts"], time, (side, 0))
     kinds = [Patch(color=colour, label=name) for name, colour in KINDS.values()]
     shapes = [
