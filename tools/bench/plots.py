@@ -59,8 +59,8 @@ def _area_against_time(results: Results) -> Figure:
         axes.plot(soc["luts"], time, "s" if soc["dsps"] else "o", color=_colour(curve))
         workload = papers.FINAL[profile].workload if profile in papers.FINAL else curve
         # `fast` lies just to the right of `standard`, whose B-163 and P-256 all but coincide.
-        side = -7 if profile == "standard" and curve != "B-163" else 7
-        _label(axes, f"{profile}\n{workload}", soc["luts"], time, (side, 0))
+        offset = (-7, {"B-163": 9, "P-256": -9}.get(curve, 0)) if profile == "standard" else (7, 0)
+        _label(axes, f"{profile}\n{workload}", soc["luts"], time, offset)
     kinds = [Patch(color=colour, label=name) for name, colour in KINDS.values()]
     shapes = [
         Line2D([], [], marker=marker, linestyle="", color=INK, label=label)
