@@ -60,6 +60,11 @@ def given_name(signal: Signal) -> str:
     return str(signal.backtrace[-1][0]) if signal.backtrace else "signal"
 
 
+def give_name(signal: Signal, name: str) -> None:
+    """As if it had been passed as `name=`, for a signal that a base class of LiteX's made."""
+    signal.backtrace = [(name, 0)]
+
+
 def _modules(module: Module, path: str) -> Iterator[tuple[str, Module]]:
     """With their paths, each after those that it holds. An unnamed one goes by its `label`, or its class."""
     children = list({id(child): (name, child) for name, child in module._submodules}.values())

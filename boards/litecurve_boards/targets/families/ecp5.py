@@ -9,6 +9,7 @@ from migen.genlib.resetsync import AsyncResetSynchronizer
 from litecurve_gateware.logic import Expression
 from litecurve_gateware.profile import Profile
 from litecurve_gateware.profiles import PROFILES
+from litecurve_gateware.rtl.names import give_name
 
 from ...flows.ecp5 import Ecp5
 from ..board import Chip
@@ -27,6 +28,15 @@ class _Pll(ECP5PLL):
         config: dict[str, Any] = super().compute_config()
         fed_back_hz = self.clkin_freq / config["clki_div"] * config["clkfb_div"]
         return config | {f"clko{config['clkfb']}_div": round(config["vco"] / fed_back_hz)}
+
+    def do_finalize(self) -> None:
+        """LiteX leaves these names to Migen's guess, which changes with Python's version."""
+        super().do_finalize()
+        for role in ("clkin", "reset", "stdby", "locked"):
+            give_name(getattr(self, role), role)
+        give_name(self.params["o_LOCK"], "locked")
+        for output, hz, *_ in self.clkouts.values():
+            give_name(output, "clkout" if hz else "pll")  # one with no frequency only feeds back
 
 
 class Ecp5Clocking(Clocking):
