@@ -158,8 +158,8 @@ def test_with_the_fpga_extra_the_demo_runs_on_the_simulator(installation, wheel,
     url = wheel.as_uri() if source == "wheel" else git_url(repository)
     installation.pip_install(f"litecurve[fpga] @ {url}")
     demo = installation.run("litecurve", "-d", "sim", "demo")
-    # Six curves agree a key, and two both sign and verify.
-    assert (demo.returncode, demo.stdout.count("match")) == (0, 6 + 2 * 2), demo.stderr
+    # Six curves agree a key, and three schemes both sign and verify.
+    assert (demo.returncode, demo.stdout.count("match")) == (0, 6 + 3 * 2), demo.stderr
     power = installation.run("litecurve", "-d", "sim:hecc-binary", "power", "--bits", "8")
     assert (power.returncode, (installation.folder / "power.npz").exists()) == (0, True), power.stderr
 
