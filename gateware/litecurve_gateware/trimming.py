@@ -41,6 +41,8 @@ def choices_of(profile: Profile) -> list[str]:
 
 
 def trimmed(profile: Profile, names: Collection[str]) -> Profile:
+    if profile.is_fused:  # it has only one family, whose unrolled ladder outgrows the counts above
+        return profile
     chosen = [CHOICES[name] for name in names]
     families = tuple(
         s for s in profile.families if any(s.family.name in choice.families for choice in chosen)

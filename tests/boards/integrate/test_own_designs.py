@@ -41,6 +41,10 @@ def test_families_drop_units_width_and_rom():
     assert (narrow.width, narrow.rom_words, narrow.ram_words) == (130, 2048, 256)
 
 
+def test_kummers_only_family_is_all_of_kummer():
+    assert replace(find_profile("kummer,families=genus2-binary"), name="kummer") == PROFILES["kummer"]
+
+
 def test_each_choice_of_families_has_one_name():
     assert find_profile("standard, families=x25519 + prime+prime").name == "standard,families=prime+x25519"
 
