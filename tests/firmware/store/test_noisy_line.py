@@ -4,7 +4,7 @@ import pytest
 
 from litecurve.link.protocol import Status
 from tests import stores
-from tests.firmware.store.board import KEY, NEW_KEY
+from tests.firmware.store.board import DAMAGED, KEY, NEW_KEY
 from tests.firmware.store.cases import CASES, LATER, cases, content, start, writes_of
 
 
@@ -59,9 +59,14 @@ def test_one_miswritten_bit_leaves_the_old_state_or_the_new(board, name, full):
         board.garble(byte, mosi=mask)
         statuses.add(status := case.operation(board))
         # The chip cannot tell that the address of a write was garbled, so all that can be done is to notice.
-        if board["was_misdirected"] and status is not Status.OK:
+        was_misdirected = board["was_misdirected"]
+        if was_misdirected and status is not Status.OK:
             continue
         board.garble(-1)
+        if was_misdirected and name == "create again":
+            # The claim was there already, so it reads back well. Its stray copy may pass for a damaged key.
+            for label, key in board.keys().items():
+                assert (key, board.erase(label)) == (DAMAGED, Status.OK), byte
         claimed = board.keys() if board.state() is Status.OK else None
         board.restart()
         found = content(board)
