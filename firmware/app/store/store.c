@@ -61,7 +61,8 @@ int store_create(int state, const uint8_t *key, const uint8_t *kdf_params) {
     if (state != STATUS_NO_STORE) {
         return store_exists(state) ? STATUS_STORE_EXISTS : state;
     }
-    if (read_claim() != CLAIMED && !flash_is_blank(sizeof claim, PROTOCOL_STORE_BYTES - sizeof claim)) {
+    bool was_claimed = read_claim() == CLAIMED;
+    if (!was_claimed && !flash_is_blank(sizeof claim, PROTOCOL_STORE_BYTES - sizeof claim)) {
         return STATUS_REGION_TAKEN;
     }
     memset(&banks_header, 0, sizeof banks_header);
@@ -75,7 +76,7 @@ int store_create(int state, const uint8_t *key, const uint8_t *kdf_params) {
         claim_anew();
         return status;
     }
-    banks_wipe(false);
+    banks_wipe(was_claimed); /* a claim that was there reads back well even if this one strayed into a bank */
     (void)banks_begin_move();
     if (banks_end_move(&scratch, kdf_params, key)) {
         take_key(key);
@@ -95,6 +96,9 @@ int store_reset(int state) {
     }
     if (has_header || owner == CLAIMED) {
         banks_wipe(true);
+        if (read_claim() != CLAIMED) { /* a zero over a zero reads back well even if it strayed to here */
+            claim_anew();
+        }
     }
     return flash_fault();
 }

@@ -4,7 +4,7 @@ import pytest
 
 from litecurve.link.protocol import Status
 from tests import stores
-from tests.firmware.store.board import DAMAGED, KEY, NEW_KEY
+from tests.firmware.store.board import KEY, NEW_KEY
 from tests.firmware.store.cases import CASES, LATER, cases, content, start, writes_of
 
 
@@ -50,30 +50,37 @@ def test_one_misread_bit_changes_nothing(board, name, full):
         assert content(board) == case.after, byte
 
 
+def miswritten(board, case, image, byte, mask):
+    start(board, image)
+    board.garble(byte, mosi=mask)
+    status = case.operation(board)
+    # The chip cannot tell that the address of a write was garbled, so all that can be done is to notice.
+    if board["was_misdirected"] and status is not Status.OK:
+        return status
+    board.garble(-1)
+    claimed = board.keys() if board.state() is Status.OK else None
+    board.restart()
+    found = content(board)
+    assert found == case.after or (status is not Status.OK and found == case.before), byte
+    assert claimed is None or claimed == found[1], "the next start has other keys than the device said"
+    if found and status is not Status.OK:
+        assert (board.add(LATER), board.keys()) == (Status.OK, found[1] | {"later": LATER}), byte
+    return status
+
+
 @pytest.mark.parametrize("name", cases(*CASES, by_default=("add", "erase")))
 def test_one_miswritten_bit_leaves_the_old_state_or_the_new(board, name, full):
-    case, statuses = CASES[name], set()
-    image = prepared(board, case)
-    for byte, mask in list(flips(board, full)):
-        start(board, image)
-        board.garble(byte, mosi=mask)
-        statuses.add(status := case.operation(board))
-        # The chip cannot tell that the address of a write was garbled, so all that can be done is to notice.
-        was_misdirected = board["was_misdirected"]
-        if was_misdirected and status is not Status.OK:
-            continue
-        board.garble(-1)
-        if was_misdirected and name == "create again":
-            # The claim was there already, so it reads back well. Its stray copy may pass for a damaged key.
-            for label, key in board.keys().items():
-                assert (key, board.erase(label)) == (DAMAGED, Status.OK), byte
-        claimed = board.keys() if board.state() is Status.OK else None
-        board.restart()
-        found = content(board)
-        assert found == case.after or (status is not Status.OK and found == case.before), byte
-        assert claimed is None or claimed == found[1], "the next start has other keys than the device said"
-        if found and status is not Status.OK:
-            assert (board.add(LATER), board.keys()) == (Status.OK, found[1] | {"later": LATER}), byte
+    image = prepared(board, case := CASES[name])
+    statuses = {miswritten(board, case, image, *flip) for flip in list(flips(board, full))}
+    assert statuses == {Status.OK, Status.FLASH_FAILED}
+
+
+@pytest.mark.parametrize("name", cases("reset", "create again"))
+def test_a_repeated_write_that_strays_between_the_claim_and_a_bank_is_undone(board, name):
+    image = prepared(board, case := CASES[name])
+    next_sector = 0x10  # in the middle byte of an address
+    twice = sorted(2 * [*range(board["exchanges"])])  # as a new store takes the two banks in turn
+    statuses = {miswritten(board, case, image, byte, next_sector) for byte in twice}
     assert statuses == {Status.OK, Status.FLASH_FAILED}
 
 
