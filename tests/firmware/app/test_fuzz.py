@@ -130,7 +130,7 @@ IN_CI = ("standard", "wide", "ecc-binary", "ecc-montgomery")
 def test_every_intact_request_gets_one_reply_and_no_memory_is_misused(profile, firmware, tmp_path, full):
     rng, stream, expected, handles = random.Random(profile.name), bytearray(), [], [(bytes(9), b"")]
     # Where most curves are refused, the slots would never fill.
-    usual = exchanged_curves(profile) if profile.name in {*papers.CASES, "kummer"} else CURVES
+    usual = exchanged_curves(profile) if profile.name in {*papers.CASES, "kummer", "small"} else CURVES
     last_id = bytes(ID_BYTES)
     for number in range(1, 200_000 if full else 20_000):
         command, body, element = valid_request(rng, handles, usual, number % 4000 < 3000, last_id)
