@@ -8,8 +8,9 @@ from litecurve import load_curve
 from litecurve.link import wire
 from litecurve.link.protocol import Status
 from litecurve_gateware.profiles import find_profile
+from litecurve_gateware.registers import Register
 from tests.firmware.driver import test_ed25519
-from tests.firmware.driver.system import FAULT, OK, check_resets
+from tests.firmware.driver.system import BASE, FAULT, OK, check_resets
 from tests.firmware.driver.test_signing import STUCK
 
 pytestmark = pytest.mark.long
@@ -25,12 +26,22 @@ def multiple(k):
     return wire.pack_element(CURVE, CURVE.multiply(k % CURVE.n, CURVE.generator))
 
 
-def is_valid(signature):
-    return signature[:65] == multiple(int.from_bytes(signature[65:]) - CHALLENGE * SCALAR)
+def is_valid(signature, slip=0):
+    return signature[:65] == multiple(int.from_bytes(signature[65:]) - CHALLENGE * SCALAR + slip)
 
 
 class Signer(test_ed25519.Signer):
+    scalar_words, scalar_flip = (), 0
+
+    def _damage(self, address):
+        flip, word = super()._damage(address), (address - BASE - Register.SCALAR.offset) // 4
+        if word >= 0:
+            self.scalar_words += (self.words,)
+            self.scalar_flip |= flip << 32 * word
+        return flip
+
     def start(self):
+        self.scalar_words, self.scalar_flip = (), 0
         self.key, self.call = (ctypes.c_uint64 * 16)(), (ctypes.c_uint64 * 512)()
         self.signature = ctypes.create_string_buffer(97)
         assert self.driver.litecurve_prepare_signing_key(self.core, self.key, self.curve, PRIVATE) == OK
@@ -54,6 +65,12 @@ class Signer(test_ed25519.Signer):
     def signs_validly(self):
         status, signature = self.sign()
         return (OK, is_valid(signature)) if status == OK else (status, signature)
+
+    def gives_the_right_s(self):
+        """The scalar cannot be read back, so a flip in the blinded nonce moves R by that bit's multiple."""
+        status, signature = self.sign()
+        slips = {self.scalar_flip, -self.scalar_flip}
+        return (OK, any(is_valid(signature, slip) for slip in slips)) if status == OK else (status, signature)
 
 
 @pytest.fixture
@@ -89,5 +106,16 @@ def test_a_reset_is_a_fault_and_the_next_call_works(signer, full):
 
 
 def test_a_flip_on_the_way_to_or_from_the_core_lets_no_wrong_s_out(signer, full):
-    outcomes = set(test_ed25519.outcomes_of_damage(signer, signer.signs_validly, 1 if full else 13))
+    outcomes = set(test_ed25519.outcomes_of_damage(signer, signer.gives_the_right_s, 1 if full else 13))
     assert outcomes - {(OK, True)} == {REFUSED}
+
+
+def test_a_flip_in_the_blinded_nonce_moves_only_the_commitment(signer):
+    signer.sign()
+    unnoticed = []
+    for word in signer.scalar_words:
+        signer.words, signer.damaged_word = 0, word
+        if (outcome := signer.gives_the_right_s()) != REFUSED:
+            assert outcome == (OK, True)
+            unnoticed.append(signer.scalar_flip)
+    assert max(unnoticed) > CURVE.n, "the nonce went to the core unblinded"
