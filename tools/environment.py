@@ -9,7 +9,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from tools.steps import run_quietly, say
+from tools.steps import SetupError, run_quietly, say
 
 _INPUTS = ("requirements.txt", "pyproject.toml")
 
@@ -46,6 +46,8 @@ class Environment:
 
     def _install(self) -> None:
         wanted, reusable = self._wanted(), self.is_reusable()
+        if self.folder.is_symlink() and not reusable:  # starting over would empty the folder that it leads to
+            raise SetupError(".venv is a link, but must be this checkout's own folder; remove the link")
         self._stamp.unlink(missing_ok=True)
         if not reusable:
             # The real path, as this may be running on the Python of the folder that is about to be cleared.

@@ -68,6 +68,15 @@ def test_a_moved_checkout_starts_over(root, steps):
     assert steps.of_update(root.rename(root.with_name("moved"))) == FROM_SCRATCH
 
 
+def test_a_link_to_another_checkouts_environment_is_refused_and_spares_it(root, steps):
+    other = shutil.copytree(root, root.with_name("other"), ignore=shutil.ignore_patterns(".venv"))
+    (other / ".venv").symlink_to(root / ".venv")
+    with pytest.raises(SetupError, match="remove the link"):
+        steps.of_update(other)
+    assert steps.taken == []
+    assert Environment(root).is_current()
+
+
 @pytest.mark.parametrize("name", ["bin/python", "bin/litecurve", "setup.json"])
 def test_a_damaged_environment_starts_over(root, steps, name):
     (root / ".venv" / name).unlink()
