@@ -13,7 +13,7 @@ _FLASH_WAKE_SECONDS = 3e-6  # tRES1 of the W25Q128
 _LOCK_MICROSECONDS = 10_000
 _PRESS_SECONDS = 0.001
 _BOOT_SECONDS = 0.5
-_MOST_SECONDS = 5
+_MOST_SECONDS = 10  # erasing both banks of the store can take 18 sectors of 0.4 s
 
 
 class TestbenchError(Exception):
