@@ -19,6 +19,9 @@ from tests.boards.targets.netlist import Netlist
         ("icebreaker", "small-prime", "secp160r1", {"SB_RAM40_4K", "SB_SPRAM256KA", "SB_MAC16"}),
         ("tangnano20k", "medium", "g2-b13", {"SPX9", "SDPX9B", "MULT36X36"}),  # its self-test has P-256
         ("ulx3s", "standard", "g2-p13", {"DP16KD", "MULT18X18D"}),  # a prime field, for the multipliers
+        ("colorlight-i5", "standard", "g2-p13", {"DP16KD", "MULT18X18D"}),
+        ("colorlight-i9", "standard", "g2-p13", {"DP16KD", "MULT18X18D"}),
+        ("icepi-zero", "standard", "g2-p13", {"DP16KD", "MULT18X18D"}),
         ("ulx3s", "kummer", "g2-b127", {"DP16KD", "TRELLIS_DPR16X4", "MULT18X18D"}),
     ],
 )
