@@ -50,9 +50,8 @@ class Job(enum.Enum):
         flags=Flag.IDENTITY | Flag.REJECTED,
     )
     SET_UP = Interface(
-        "Configures the units for a field.",
+        "Configures the units for a field. It rejects constants under which 1 comes out as 0.",
         (*_FIELD, Port.MULTIPLIER, Port.QUOTIENT, Port.TOP_BIT),
-        flags=Flag(0),
     )
     CHECK = Interface("Rejects an element that is not on the curve.", (*_ELEMENT, Port.H))
     HALVABLE = Interface("Rejects an element that is not twice another.", _ELEMENT)

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Collection, Sequence
 
-from ..isa import Op, Parameter
+from ..isa import Flag, Op, Parameter
 from ..registers import PORT_BASE, Port
 from ..units.contract import ReducingMultiplier, UnitSpec
 from ..units.montgomery.multiplier import ADDER_MODULUS_PORT, CONSTANT_PORTS, MontgomeryMultiplier
@@ -98,8 +98,11 @@ class _MontgomeryField(PrimeField):
         with self.tracer.loop(doublings):
             power.set(2 * power.get())
         r_squared = power.get() ** exponent
+        one = self._leave(r_squared)
         self._store(self._r_squared, r_squared)
-        self._store(self.one_address, self._leave(r_squared))
+        self._store(self.one_address, one)
+        # A fault that loses a constant makes every element zero, and then every later test would pass.
+        one.is_zero().report(Flag.REJECTED)
 
     def _enter(self, word: Element) -> Element:
         return word * self._at(self._r_squared)

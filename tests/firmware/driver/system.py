@@ -6,7 +6,7 @@ import random
 from litecurve.link import wire
 from litecurve.link.protocol import Status
 from litecurve_boards.common.sources import FIRMWARE
-from litecurve_gateware.registers import Register
+from litecurve_gateware.registers import PORT_WORDS, Register
 from litecurve_gateware.registers import Status as Bits
 from tests.firmware.hosted import HOOKS, compile_for_host
 from tests.gateware.rtl.testbench import build
@@ -29,6 +29,7 @@ class System:
         self.bench, self.driver = bench, library
         self.accesses, self.reset_before, self.stall, self.missed_interrupts = 0, None, 0, 0
         self.stuck_at = None
+        self.ports_named, self.port_flips = 0, {}
         self.scalar_is_written, self.started = False, []
         self._hooks = Read(self._read), Write(self._write), Sleep(self._sleep) if sleeps else None
         for name, hook in zip(("read_hook", "write_hook"), self._hooks, strict=False):
@@ -66,6 +67,9 @@ class System:
         elif address - BASE == Register.START.offset:
             self.started.append(value)
             self.scalar_is_written &= value != 0
+        elif address - BASE in (Register.STORE.offset, Register.SELECT.offset):
+            value ^= self.port_flips.get(self.ports_named, 0)
+            self.ports_named += 1
         self.bench.write(Register.MAGIC, value, (address - BASE) // 4)
 
     def _sleep(self, _):
@@ -95,3 +99,15 @@ def check_resets(system, call, right, refused, step):
         assert outcome(place) == refused, place
         assert not system.scalar_is_written, place
         assert outcome(None) == right, place
+
+
+def outcomes_of_wrong_ports(system, call, full):
+    """Flips a bit in each port number that a call writes, so that one operand goes astray."""
+
+    def outcome(flips):
+        system.ports_named, system.port_flips = 0, flips
+        return call()
+
+    outcome({})
+    bits = range(PORT_WORDS.bit_length() - 1) if full else [2]
+    return {outcome({place: 1 << bit}) for place in range(system.ports_named) for bit in bits}

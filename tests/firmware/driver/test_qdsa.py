@@ -10,7 +10,7 @@ from litecurve.link.protocol import Status
 from litecurve_gateware.profiles import find_profile
 from litecurve_gateware.registers import Register
 from tests.firmware.driver import test_ed25519
-from tests.firmware.driver.system import BASE, FAULT, OK, check_resets
+from tests.firmware.driver.system import BASE, FAULT, OK, check_resets, outcomes_of_wrong_ports
 from tests.firmware.driver.test_signing import STUCK
 
 pytestmark = pytest.mark.long
@@ -103,6 +103,13 @@ def test_a_reset_is_a_fault_and_the_next_call_works(signer, full):
     step = 11 if full else 149
     check_resets(signer, signer.signs_validly, (OK, True), REFUSED, step)
     check_resets(signer, lambda: signer.driver.litecurve_verify(*claim), OK, FAULT, step)
+
+
+def test_no_forgery_passes_when_an_operand_goes_astray(signer, full):
+    forgery = multiple(5) + (77).to_bytes(32)
+    claim = signer.core, signer.curve, multiple(SCALAR), forgery, CHALLENGE.to_bytes(32), SIZE
+    verdicts = outcomes_of_wrong_ports(signer, lambda: signer.driver.litecurve_verify(*claim), full)
+    assert OK not in verdicts and {Status.BAD_SIGNATURE.code, FAULT} <= verdicts
 
 
 def test_a_flip_on_the_way_to_or_from_the_core_lets_no_wrong_s_out(signer, full):
